@@ -1,0 +1,1 @@
+//! Benchmarks and fuzzers that run in process.

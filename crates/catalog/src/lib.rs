@@ -1,0 +1,1 @@
+//! The service record and one reader per catalog format.

@@ -1,0 +1,1 @@
+//! The belief over services and the choice of questions.

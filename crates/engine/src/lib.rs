@@ -1,0 +1,1 @@
+//! The use cases, over a snapshot of catalog and models.

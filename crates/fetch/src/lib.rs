@@ -1,0 +1,1 @@
+//! Every outgoing request, with its limits and guards.

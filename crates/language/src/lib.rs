@@ -1,0 +1,1 @@
+//! Words, goal parsing, the concept graph and embeddings.

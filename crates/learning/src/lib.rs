@@ -1,0 +1,1 @@
+//! Models learned from use: questions, services, tasks and preferences.

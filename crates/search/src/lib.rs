@@ -1,0 +1,1 @@
+//! The keyword index, vectors and their fusion.

@@ -1,0 +1,1 @@
+//! Rebuilds the word data in data/ from its public sources.
