@@ -1,0 +1,1 @@
+//! Preferences over service attributes, learned from a few grades.

@@ -1,0 +1,1 @@
+//! The task model that a user keeps on their own machine.

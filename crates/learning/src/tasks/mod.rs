@@ -1,0 +1,1 @@
+//! Tasks, and which task tends to follow which.
