@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::{Offset, TimeZone};
-use jiff::{Timestamp, Zoned};
+use jiff::{Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -88,7 +88,7 @@ impl LocalTime {
 
     /// The present, at this machine's offset.
     pub fn now() -> Self {
-        let now = Zoned::now();
+        let now = ZonedDateTime::now();
         Self::new(now.timestamp(), now.offset())
     }
 
@@ -98,8 +98,8 @@ impl LocalTime {
     }
 
     /// The date and time on the user's clock.
-    pub fn zoned(self) -> Zoned {
-        self.0.instant.to_zoned(TimeZone::fixed(self.0.offset))
+    pub fn zoned(self) -> ZonedDateTime {
+        self.0.instant.to_zoned_datetime(TimeZone::fixed(self.0.offset))
     }
 }
 
