@@ -1,0 +1,131 @@
+//! A topic: something that a person can prefer, and the services it leads to.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use signpost_catalog::{Scope, Slot};
+use signpost_language::words;
+use utoipa::ToSchema;
+
+use crate::wording;
+
+/// A noun or short noun phrase that a person can prefer, such as "budget hotel".
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Topic {
+    /// Made from the label, so that it survives re-imports. A category's id holds its path: `food/bakery`.
+    pub id: String,
+    pub label: String,
+    /// The whole question, such as "Do you prefer a budget hotel?".
+    pub question: String,
+    /// Other wordings of the same thing.
+    pub synonyms: Vec<String>,
+    /// In slot order, each slot once.
+    pub members: Vec<Member>,
+    pub origin: Origin,
+    /// The sites that it was found on.
+    pub sources: Vec<String>,
+    /// The goals whose site ontologies hold it. A topic that only sites know is asked only for these.
+    pub goals: Vec<String>,
+    /// The details that this step needs.
+    pub fields: Vec<Field>,
+}
+
+/// Where a topic was first found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    /// The catalog declares it as a category.
+    Category,
+    /// It was mined from the catalog's text.
+    Catalog,
+    /// It comes from a goal's ontology, mined from sites or written by an operator.
+    Site,
+}
+
+/// A service that a topic leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Member {
+    pub slot: Slot,
+    pub fit: Fit,
+}
+
+/// How surely a service is about a topic, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Fit {
+    /// It mentions the topic in passing, or is only close in meaning.
+    Implied,
+    /// Its name, tags, operation names or opening sentences say so.
+    Stated,
+    /// It is filed under this category.
+    Declared,
+}
+
+/// A detail that a step needs, as a site's form asks for it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Field {
+    pub caption: String,
+    /// The values on offer, if the form lists them.
+    #[serde(default)]
+    pub choices: Vec<String>,
+}
+
+impl Topic {
+    /// A topic with no members, whose id and question are made from its label.
+    pub fn new(label: &str, origin: Origin) -> Self {
+        Self {
+            id: topic_id(label),
+            label: wording::label(label),
+            question: wording::question(label),
+            synonyms: Vec::new(),
+            members: Vec::new(),
+            origin,
+            sources: Vec::new(),
+            goals: Vec::new(),
+            fields: Vec::new(),
+        }
+    }
+
+    /// Changes the label and the question. The id stays, and the old label becomes a synonym.
+    pub fn rename(&mut self, label: &str) {
+        self.question = wording::question(label);
+        let old = std::mem::replace(&mut self.label, wording::label(label));
+        self.synonyms.push(old);
+    }
+
+    /// Adds members in any order. A service that is given twice keeps its stronger fit.
+    pub fn add_members(&mut self, members: impl IntoIterator<Item = Member>) {
+        self.members.extend(members);
+        self.members.sort_by_key(|member| (member.slot, std::cmp::Reverse(member.fit)));
+        self.members.dedup_by_key(|member| member.slot);
+    }
+
+    /// How surely a service is about this topic, if at all.
+    pub fn fit(&self, slot: Slot) -> Option<Fit> {
+        self.members.binary_search_by_key(&slot, |member| member.slot).ok().map(|at| self.members[at].fit)
+    }
+
+    /// The services that belong here: those filed under a category, or those that state any other topic.
+    pub fn slots(&self) -> impl Iterator<Item = Slot> {
+        let least = if self.origin == Origin::Category { Fit::Declared } else { Fit::Stated };
+        self.members.iter().filter(move |member| member.fit >= least).map(|member| member.slot)
+    }
+
+    /// Whether it leads to a service within reach. A topic that does not must not be shown.
+    pub fn is_within(&self, scope: &Scope) -> bool {
+        self.slots().any(|slot| scope.allows(slot))
+    }
+
+    /// The label, then the synonyms.
+    pub fn wordings(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.label).chain(&self.synonyms).map(String::as_str)
+    }
+}
+
+/// The id that a label gives: `Budget Hotels` and `budget hotel` both give `budget-hotel`.
+pub fn topic_id(label: &str) -> String {
+    words::split(&label.to_lowercase()).iter().map(|word| wording::singular(word)).join("-")
+}
+
+/// What labels that differ only in letter case, word endings or stop words have in common.
+pub fn label_key(label: &str) -> String {
+    words::terms(&label.to_lowercase()).join(" ")
+}
