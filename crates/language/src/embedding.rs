@@ -1,1 +1,70 @@
-//! Sentence embeddings, computed in process.
+//! Sentence embeddings from all-MiniLM-L6-v2, computed in process.
+
+mod attention;
+mod encoder;
+mod linear;
+mod vector;
+mod weights;
+
+use std::path::{Path, PathBuf};
+
+use tokenizers::{EncodeOptions, Override, Tokenizer};
+pub use vector::Vector;
+use xxhash_rust::xxh3::xxh3_64;
+
+use self::encoder::Encoder;
+
+/// How many numbers a vector holds.
+pub const DIMENSIONS: usize = 384;
+
+const MODEL_FILE: &str = "model_quantized.onnx";
+const TOKENIZER_FILE: &str = "tokenizer.json";
+
+/// The model reads 128 tokens, which this many bytes always cover in practice.
+const BYTES_READ: usize = 2_000;
+
+/// Turns text into vectors. One call uses one thread, and the same text always gives the same vector.
+pub struct Embedder {
+    tokenizer: Tokenizer,
+    encoder: Encoder,
+    identity: String,
+}
+
+/// A file of the model is missing or is not what it should be.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot load {}: {cause}", path.display())]
+pub struct ModelError {
+    path: PathBuf,
+    cause: String,
+}
+
+impl Embedder {
+    /// Loads `model_quantized.onnx` and `tokenizer.json` from a folder.
+    pub fn load(folder: &Path) -> Result<Self, ModelError> {
+        let (encoder, model_hash) = read(folder.join(MODEL_FILE), Encoder::read)?;
+        let (tokenizer, tokenizer_hash) = read(folder.join(TOKENIZER_FILE), |bytes| tokenizers::from_bytes(bytes))?;
+        Ok(Self { tokenizer, encoder, identity: format!("minilm-{model_hash:016x}-{tokenizer_hash:016x}") })
+    }
+
+    /// The meaning of a text's first 128 tokens.
+    pub fn embed(&self, text: &str) -> Vector {
+        let mut options = EncodeOptions::default();
+        (options.padding, options.encode_special_tokens) = (Override::Off, true);
+        // WordPiece has a token for unknown text, so encoding has no cause to fail.
+        let encodings = self.tokenizer.encode(&text[..text.floor_char_boundary(BYTES_READ)], &options).wait();
+        let tokens = encodings.iter().flatten().next().map_or(&[][..], |encoding| encoding.ids());
+        Vector::from_values(&self.encoder.encode(tokens))
+    }
+
+    /// Differs whenever the model's files do, so that stored vectors can be keyed on it.
+    pub fn identity(&self) -> &str {
+        &self.identity
+    }
+}
+
+/// What a file holds, and its hash.
+fn read<T, E: ToString>(path: PathBuf, parse: impl Fn(&[u8]) -> Result<T, E>) -> Result<(T, u64), ModelError> {
+    let failed = |cause: String| ModelError { path: path.clone(), cause };
+    let bytes = std::fs::read(&path).map_err(|error| failed(error.to_string()))?;
+    Ok((parse(&bytes).map_err(|error| failed(error.to_string()))?, xxh3_64(&bytes)))
+}
