@@ -1,0 +1,141 @@
+//! Vectors by slot, and the search for those nearest to a goal.
+//!
+//! A scan reads only the signs of each vector, an eighth of its size. The vectors whose signs agree best are then
+//! compared in full.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use pulp::{Arch, Simd, WithSimd};
+use rayon::prelude::*;
+use signpost_catalog::Slot;
+use signpost_language::embedding::{DIMENSIONS, Vector};
+
+/// A change copies only the blocks that it touches.
+const SLOTS_PER_BLOCK: usize = 1024;
+/// A scan of more blocks than this is worth sharing between threads.
+const BLOCKS_PER_THREAD: usize = 128;
+/// The signs of a goal's smallest coordinates say little, so this many are left out.
+const IGNORED_DIMENSIONS: usize = 2 * DIMENSIONS / 5;
+/// The distance of a vector that the search may not return.
+const OUT_OF_REACH: u8 = u8::MAX;
+
+type Signs = [u64; DIMENSIONS / 64];
+
+/// Any number of vectors for each slot. A clone shares them.
+#[derive(Clone, Default)]
+pub struct Vectors {
+    blocks: Vec<Arc<Block>>,
+}
+
+#[derive(Clone, Default)]
+struct Block {
+    /// The owner of each vector, in order.
+    slots: Vec<Slot>,
+    vectors: Vec<Vector>,
+    signs: Vec<Signs>,
+    /// Where each slot's vectors start, and where the last slot's end.
+    starts: Vec<u32>,
+}
+
+impl Vectors {
+    /// The vectors of a slot.
+    pub fn get(&self, slot: Slot) -> &[Vector] {
+        self.blocks.get(slot as usize / SLOTS_PER_BLOCK).map_or(&[], |block| block.get(slot))
+    }
+
+    /// Gives each slot its new vectors, or none.
+    pub fn set(&mut self, mut changes: Vec<(Slot, Vec<Vector>)>) {
+        changes.sort_by_key(|(slot, _)| *slot);
+        for (number, changes) in &changes.into_iter().chunk_by(|(slot, _)| *slot as usize / SLOTS_PER_BLOCK) {
+            if self.blocks.len() <= number {
+                self.blocks.resize_with(number + 1, Arc::default);
+            }
+            self.blocks[number] = Arc::new(self.blocks[number].with((number * SLOTS_PER_BLOCK) as Slot, changes));
+        }
+    }
+
+    /// The slots of about `count` vectors that are probably the nearest to `goal`, among the slots allowed.
+    pub fn near(&self, goal: &Vector, count: usize, allows: impl Fn(Slot) -> bool + Sync) -> Vec<Slot> {
+        let values = goal.values();
+        let mut sizes = values.map(f32::abs);
+        let least = *sizes.select_nth_unstable_by(IGNORED_DIMENSIONS, f32::total_cmp).1;
+        let (signs, heeded) = (bits(&values, |value| value > 0.0), bits(&values, |value| value.abs() >= least));
+        let measure = |block: &Arc<Block>| Arch::new().dispatch(Scan { block, signs, heeded, allows: &allows });
+        let distances: Vec<Vec<u8>> = self.blocks.par_iter().with_min_len(BLOCKS_PER_THREAD).map(measure).collect();
+
+        let mut counts = [0; OUT_OF_REACH as usize + 1];
+        distances.iter().flatten().for_each(|distance| counts[usize::from(*distance)] += 1);
+        let mut taken = 0;
+        let enough = |distance: &u8| {
+            taken += counts[usize::from(*distance)];
+            taken >= count
+        };
+        let furthest = (0..OUT_OF_REACH).find(enough).unwrap_or(OUT_OF_REACH - 1);
+        let mut slots = Vec::with_capacity(taken);
+        for (block, distances) in self.blocks.iter().zip(&distances) {
+            slots.extend(distances.iter().positions(|distance| *distance <= furthest).map(|at| block.slots[at]));
+        }
+        slots.dedup();
+        slots
+    }
+}
+
+impl Block {
+    fn get(&self, slot: Slot) -> &[Vector] {
+        match self.starts.get(slot as usize % SLOTS_PER_BLOCK..) {
+            Some([start, end, ..]) => &self.vectors[*start as usize..*end as usize],
+            _ => &[],
+        }
+    }
+
+    fn with(&self, first: Slot, changes: impl Iterator<Item = (Slot, Vec<Vector>)>) -> Self {
+        let (mut changes, mut next) = (changes.peekable(), Self { starts: vec![0], ..Self::default() });
+        for slot in first..first + SLOTS_PER_BLOCK as Slot {
+            if let Some((_, vectors)) = changes.peeking_take_while(|(changed, _)| *changed == slot).last() {
+                next.signs.extend(vectors.iter().map(|vector| bits(&vector.values(), |value| value > 0.0)));
+                next.vectors.extend(vectors);
+            } else if let Some([start, end, ..]) = self.starts.get((slot - first) as usize..) {
+                next.signs.extend(&self.signs[*start as usize..*end as usize]);
+                next.vectors.extend_from_slice(self.get(slot));
+            }
+            next.slots.resize(next.vectors.len(), slot);
+            next.starts.push(next.vectors.len() as u32);
+        }
+        next.vectors.shrink_to_fit();
+        next.signs.shrink_to_fit();
+        next
+    }
+}
+
+/// Counts, for each vector of a block, the heeded signs that differ from the goal's.
+struct Scan<'a, F> {
+    block: &'a Block,
+    signs: Signs,
+    heeded: Signs,
+    allows: &'a F,
+}
+
+impl<F: Fn(Slot) -> bool> WithSimd for Scan<'_, F> {
+    type Output = Vec<u8>;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) -> Vec<u8> {
+        let mut distances = vec![OUT_OF_REACH; self.block.slots.len()];
+        for ((distance, signs), slot) in distances.iter_mut().zip(&self.block.signs).zip(&self.block.slots) {
+            if (self.allows)(*slot) {
+                let mut differing = 0u32;
+                for ((theirs, ours), heeded) in signs.iter().zip(&self.signs).zip(&self.heeded) {
+                    differing = differing.wrapping_add(((theirs ^ ours) & heeded).count_ones());
+                }
+                *distance = differing.min(u32::from(OUT_OF_REACH - 1)) as u8;
+            }
+        }
+        distances
+    }
+}
+
+fn bits(values: &[f32; DIMENSIONS], test: impl Fn(f32) -> bool) -> Signs {
+    let word = |values: &[f32; 64]| values.iter().fold(0, |word, value| word << 1 | u64::from(test(*value)));
+    std::array::from_fn(|at| word(&values.as_chunks().0[at]))
+}
