@@ -10,10 +10,11 @@ mod embeddings;
 mod error;
 mod events;
 mod leases;
+#[cfg(test)]
+mod on_either_database;
 mod services;
 mod sql;
-#[cfg(test)]
-mod tests;
+
 mod writer;
 
 pub use connect::Location;
