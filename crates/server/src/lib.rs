@@ -1,1 +1,12 @@
-//! REST, MCP and the web pages.
+//! REST, MCP and the web pages: thin adapters over the engine's use cases.
+
+mod access;
+mod app;
+mod extract;
+mod load;
+mod observe;
+mod openapi;
+mod problem;
+mod routes;
+
+pub use app::{App, serve};

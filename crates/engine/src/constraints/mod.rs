@@ -1,0 +1,1 @@
+//! What a goal's constraints do to results.

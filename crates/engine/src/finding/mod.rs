@@ -1,0 +1,13 @@
+//! The one ranking path that search, dialogs and MCP share.
+
+/// What an operator can set.
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {}
+
+#[derive(Default)]
+pub(crate) struct State {}
+
+pub(crate) async fn follow(_engine: &crate::Engine, _change: &crate::Change) -> crate::Result<()> {
+    Ok(())
+}

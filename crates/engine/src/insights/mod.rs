@@ -1,0 +1,1 @@
+//! How dialogs are going, for the operator.

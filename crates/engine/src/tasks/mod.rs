@@ -1,0 +1,8 @@
+//! The tasks that tend to follow one another.
+
+#[derive(Default)]
+pub(crate) struct State {}
+
+pub(crate) async fn follow(_engine: &crate::Engine, _change: &crate::Change) -> crate::Result<()> {
+    Ok(())
+}

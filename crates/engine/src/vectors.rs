@@ -1,0 +1,168 @@
+//! Giving each service its vectors: from the store where any process has computed them, and otherwise from the model.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+use signpost_catalog::Entry;
+use signpost_language::embedding::{Embedder, Vector};
+use signpost_store::{EmbeddingKey, Write};
+
+use crate::{Engine, Progress, Result, Snapshot};
+
+/// Each step is stored, so an interrupted import keeps the vectors it has paid for.
+const SERVICES_PER_STEP: usize = 256;
+const WAIT_FOR_ANOTHER_PROCESS: Duration = Duration::from_millis(250);
+/// Swapping in vectors copies the index's, so it is done seldom.
+const SWAP_EVERY: Duration = Duration::from_secs(10);
+
+type Embedded = Vec<(Arc<Entry>, Vec<Vector>)>;
+
+/// The texts of some services, and the vectors known for them so far.
+struct Passages {
+    keys: Vec<(Arc<Entry>, Vec<EmbeddingKey>)>,
+    missing: HashMap<EmbeddingKey, String>,
+    known: HashMap<EmbeddingKey, Vector>,
+}
+
+impl Passages {
+    fn of(embedder: &Embedder, entries: Vec<Arc<Entry>>) -> Self {
+        let mut missing = HashMap::new();
+        let mut key = |text: String| {
+            let key = EmbeddingKey::new(embedder.identity(), &text);
+            missing.insert(key, text);
+            key
+        };
+        let mut keys_of = |entry: &Entry| signpost_search::passages(&entry.service).into_iter().map(&mut key).collect();
+        let keys = entries.into_iter().map(|entry| (entry.clone(), keys_of(&entry))).collect();
+        Self { keys, missing, known: HashMap::new() }
+    }
+
+    fn learn(&mut self, vectors: impl IntoIterator<Item = (EmbeddingKey, Vector)>) {
+        self.known.extend(vectors);
+        self.missing.retain(|key, _| !self.known.contains_key(key));
+    }
+
+    /// The services whose vectors are all known.
+    fn finish(self) -> Embedded {
+        let vectors =
+            |keys: Vec<EmbeddingKey>| keys.iter().map(|key| self.known.get(key).cloned()).collect::<Option<_>>();
+        self.keys.into_iter().filter_map(|(entry, keys)| Some((entry, vectors(keys)?))).collect()
+    }
+}
+
+impl Engine {
+    /// The services that lack vectors and could have them.
+    pub(crate) fn unembedded(&self, snapshot: &Snapshot) -> Vec<Arc<Entry>> {
+        let lacks = |entry: &&Arc<Entry>| self.embedder().is_some() && snapshot.index.vectors(entry.slot).is_empty();
+        snapshot.catalog.entries().filter(lacks).cloned().collect()
+    }
+
+    /// Returns once every service has its vectors. One process computes them, and the others read what it stores.
+    pub(crate) async fn embed_catalog(&self, progress: &Progress) -> Result<()> {
+        let mut complete_version = self.snapshots.embedding.lock().await;
+        while *complete_version != Some(self.snapshot().version) {
+            let snapshot = self.snapshot();
+            let pending = self.unembedded(&snapshot);
+            match self.embedder().filter(|_| !pending.is_empty()) {
+                Some(embedder) => self.embed_in_steps(embedder, &pending, progress).await?,
+                None => *complete_version = Some(snapshot.version),
+            }
+        }
+        self.snapshots.complete.store(true, Ordering::Release);
+        Ok(())
+    }
+
+    async fn embed_in_steps(
+        &self,
+        embedder: &Arc<Embedder>,
+        pending: &[Arc<Entry>],
+        progress: &Progress,
+    ) -> Result<()> {
+        progress.begin("Embedding", pending.len() as u64);
+        let (mut embedded, mut swapped) = (Embedded::new(), Instant::now());
+        for step in pending.chunks(SERVICES_PER_STEP) {
+            let mut passages = self.stored_vectors(embedder, step.to_vec()).await?;
+            while !passages.missing.is_empty() {
+                if self.exclusively("embedding", self.embed_missing(embedder, &mut passages)).await?.is_none() {
+                    tokio::time::sleep(WAIT_FOR_ANOTHER_PROCESS).await;
+                    self.look_up(&mut passages).await?;
+                }
+            }
+            embedded.extend(passages.finish());
+            progress.advance(step.len() as u64);
+            if self.is_loaded() && swapped.elapsed() > SWAP_EVERY {
+                self.swap_in(std::mem::take(&mut embedded)).await?;
+                swapped = Instant::now();
+            }
+        }
+        self.swap_in(embedded).await
+    }
+
+    /// Takes the vectors that the store already holds, and computes none.
+    pub(crate) async fn load_stored_vectors(&self) -> Result<()> {
+        let Some(embedder) = self.embedder() else { return Ok(()) };
+        let mut embedded = Embedded::new();
+        for step in self.unembedded(&self.snapshot()).chunks(SERVICES_PER_STEP) {
+            embedded.extend(self.stored_vectors(embedder, step.to_vec()).await?.finish());
+        }
+        self.swap_in(embedded).await
+    }
+
+    /// Embeds a few services without queueing behind a large import.
+    pub(crate) async fn embed_now(&self, entries: Vec<Arc<Entry>>) -> Result<()> {
+        let Some(embedder) = self.embedder().filter(|_| !entries.is_empty()) else { return Ok(()) };
+        let mut passages = self.stored_vectors(embedder, entries).await?;
+        self.embed_missing(embedder, &mut passages).await?;
+        self.swap_in(passages.finish()).await
+    }
+
+    async fn stored_vectors(&self, embedder: &Arc<Embedder>, entries: Vec<Arc<Entry>>) -> Result<Passages> {
+        let embedder = embedder.clone();
+        let mut passages = self.in_background(move |_| Ok(Passages::of(&embedder, entries))).await?;
+        self.look_up(&mut passages).await?;
+        Ok(passages)
+    }
+
+    async fn look_up(&self, passages: &mut Passages) -> Result<()> {
+        let stored = self.store.embeddings(&passages.missing.keys().copied().collect::<Vec<_>>()).await?;
+        passages.learn(stored.into_iter().filter_map(|(key, bytes)| Some((key, Vector::from_bytes(&bytes)?))));
+        Ok(())
+    }
+
+    async fn embed_missing(&self, embedder: &Arc<Embedder>, passages: &mut Passages) -> Result<()> {
+        // Another process may have stored them just before it gave up the lease.
+        self.look_up(passages).await?;
+        if passages.missing.is_empty() {
+            return Ok(());
+        }
+        let (embedder, texts) = (embedder.clone(), Vec::from_iter(passages.missing.clone()));
+        let embed = move |(key, text): (EmbeddingKey, String)| (key, embedder.embed(&text));
+        let vectors: Vec<_> = self.in_background(|_| Ok(texts.into_par_iter().map(embed).collect())).await?;
+        let bytes = vectors.iter().map(|(key, vector): &(_, Vector)| (*key, vector.to_bytes())).collect();
+        self.store.commit(vec![Write::Embeddings(bytes)]).await?;
+        metrics::counter!("signpost_embedded_passages_total").increment(vectors.len() as u64);
+        passages.learn(vectors);
+        Ok(())
+    }
+
+    async fn swap_in(&self, embedded: Embedded) -> Result<()> {
+        if embedded.is_empty() {
+            return Ok(());
+        }
+        let _making = self.snapshots.making.lock().await;
+        let snapshot = self.snapshot();
+        let next = self.in_background(move |_| {
+            // A service edited meanwhile needs the vectors of its new text instead.
+            let unedited =
+                |entry: &Arc<Entry>| snapshot.catalog.get(entry.slot).is_some_and(|now| Arc::ptr_eq(now, entry));
+            let current = embedded.into_iter().filter(|(entry, _)| unedited(entry));
+            let index = snapshot.index.with_vectors(current.map(|(entry, vectors)| (entry.slot, vectors)));
+            Ok(Snapshot { index: Arc::new(index), ..Snapshot::clone(&snapshot) })
+        });
+        self.snapshots.swap(next.await?);
+        Ok(())
+    }
+}
