@@ -1,0 +1,54 @@
+//! What the collector records.
+
+use itertools::Itertools;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use signpost_language::words;
+
+const KEYWORDS_PER_ACTIVITY: usize = 12;
+const KEYWORD_LETTERS: std::ops::RangeInclusive<usize> = 3..=30;
+
+/// The user opened one resource.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Activity {
+    pub time: Timestamp,
+    /// A service id, an address, a path or a goal.
+    pub resource: String,
+    pub origin: Origin,
+    /// What it was about, from [`keywords`].
+    pub words: Vec<String>,
+    /// Set when the resource is a service of some catalog.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub service: Option<ServiceName>,
+}
+
+/// Where an activity was collected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    Dialog,
+    Log,
+    Document,
+}
+
+/// Names a service. Catalogs can give one id to different services, which the name tells apart.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ServiceName {
+    pub id: String,
+    pub name: Option<String>,
+}
+
+/// The words that say what a text is about, commonest first. Words with digits are left out, since they tend to be
+/// dates, account numbers and tokens.
+pub fn keywords(text: &str) -> Vec<String> {
+    let words = words::split(text).into_iter().filter(|word| is_keyword(word)).collect_vec();
+    let counts = words.iter().counts();
+    let by_count = words.iter().unique().sorted_by_key(|word| std::cmp::Reverse(counts[word]));
+    by_count.take(KEYWORDS_PER_ACTIVITY).cloned().collect()
+}
+
+fn is_keyword(word: &str) -> bool {
+    KEYWORD_LETTERS.contains(&word.chars().count())
+        && word.chars().all(char::is_alphabetic)
+        && !words::is_stop_word(word)
+}
