@@ -36,7 +36,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         let _schedule = engine.run_schedule();
         app.open();
         tracing::info!(services = engine.snapshot().catalog.len(), "Signpost is at http://{address}");
-        anyhow::Ok((&mut serving).await??)
+        anyhow::Ok((&mut serving).await?)
     };
     tokio::select! {
         failed = working => return failed,

@@ -38,7 +38,9 @@ fn parse(bytes: &[u8]) -> Option<(Header, &[u8])> {
 
 fn read_index(bytes: &[u8]) -> Option<Index> {
     let (vectors, keywords) = postcard::take_from_bytes::<Vec<Vec<Vector>>>(bytes).ok()?;
-    Some(Index::from_bytes(keywords).ok()?.with_vectors((0..).zip(vectors).filter(|(_, own)| !own.is_empty())))
+    Some(
+        Index::from_bytes(keywords).ok()?.with_vectors((0..).zip(vectors).filter(|(_, own)| !own.is_empty()).collect()),
+    )
 }
 
 /// The saved index brought up to date with the snapshot's catalog, or a new one.

@@ -159,7 +159,7 @@ impl Engine {
             let unedited =
                 |entry: &Arc<Entry>| snapshot.catalog.get(entry.slot).is_some_and(|now| Arc::ptr_eq(now, entry));
             let current = embedded.into_iter().filter(|(entry, _)| unedited(entry));
-            let index = snapshot.index.with_vectors(current.map(|(entry, vectors)| (entry.slot, vectors)));
+            let index = snapshot.index.with_vectors(current.map(|(entry, vectors)| (entry.slot, vectors)).collect());
             Ok(Snapshot { index: Arc::new(index), ..Snapshot::clone(&snapshot) })
         });
         self.snapshots.swap(next.await?);

@@ -1,6 +1,5 @@
 //! The server as a whole: its shared state, its layers, and serving until told to stop.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -9,7 +8,6 @@ use axum::Router;
 use axum::extract::{DefaultBodyLimit, FromRef};
 use axum::http::{Method, Uri};
 use axum::middleware::from_fn_with_state;
-use axum::serve::ListenerExt;
 use metrics_exporter_prometheus::PrometheusHandle;
 use signpost_engine::{Engine, Error, Result};
 use tokio::net::TcpListener;
@@ -17,7 +15,7 @@ use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::timeout::RequestBodyTimeoutLayer;
 
 use crate::problem::{Kind, Problem};
-use crate::{access, load, observe, openapi, routes};
+use crate::{access, connections, load, observe, openapi, routes};
 
 /// The longest pause allowed while a request's body arrives.
 const BODY_PAUSE: Duration = Duration::from_secs(30);
@@ -56,13 +54,10 @@ impl FromRef<App> for Engine {
 }
 
 /// Serves until `stop` resolves and the requests under way have finished.
-pub async fn serve(app: App, listener: TcpListener, stop: impl Future<Output = ()> + Send + 'static) -> Result<()> {
-    // Without this a small reply can wait tens of milliseconds for an acknowledgement. Failing to set it is harmless.
-    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    let service = router(&app).into_make_service_with_connect_info::<SocketAddr>();
+pub async fn serve(app: App, listener: TcpListener, stop: impl Future<Output = ()>) {
     tokio::select! {
-        served = axum::serve(listener, service).with_graceful_shutdown(stop) => served.map_err(Error::internal),
-        () = tidy(&app) => Ok(()),
+        () = connections::serve(router(&app), listener, stop) => {}
+        () = tidy(&app) => {}
     }
 }
 

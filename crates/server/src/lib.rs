@@ -2,6 +2,7 @@
 
 mod access;
 mod app;
+mod connections;
 mod extract;
 mod load;
 mod observe;
