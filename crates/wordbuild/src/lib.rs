@@ -1,1 +1,0 @@
-//! Rebuilds the word data in data/ from its public sources.
