@@ -1,0 +1,179 @@
+//! The global preference: local preferences and their weights, learned together.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use nalgebra::DVector;
+
+use super::features::{Features, Group, PEAKS, Term, by_coverage};
+use super::ordinal::{self, Belief};
+use super::scale::Line;
+use super::{Best, Definitions, Kind, LocalPreference, Observed, Wish};
+
+/// In log odds of a higher grade, how far a preference of full weight sets the best value above the worst.
+const FULL_EFFECT: f64 = 4.0;
+/// A learned effect smaller than this is noise.
+const LEAST_EFFECT: f64 = 0.02;
+/// The log Bayes factor by which grades must favour a sharp bend before it is believed.
+const BEND_EVIDENCE: f64 = 2.5;
+/// A bend is a peak or a trough only if both its sides cover this share of the range.
+const LEAST_SIDE: f64 = 0.25;
+/// The slope kept where a monotone preference levels off, so that a better value is always strictly better.
+const LEAST_SLOPE: f64 = 0.02;
+/// The cosine from which learned preferences resemble a user type.
+const RESEMBLANCE: f64 = 0.6;
+
+/// What one user prefers.
+#[derive(Clone, Debug, Default)]
+pub struct Preferences {
+    /// Heaviest first. The weights sum to one.
+    pub locals: Vec<LocalPreference>,
+    /// From 0 to 1, how strongly the evidence tells services apart.
+    pub strength: f64,
+}
+
+impl Preferences {
+    /// Learns from graded examples. A user type is where learning starts from, and what the user stated replaces
+    /// what is learned about that attribute.
+    pub fn learn(
+        attributes: &[Observed],
+        grades: &[u8],
+        user_type: &[(&str, Wish)],
+        stated: &BTreeMap<String, Wish>,
+    ) -> Self {
+        let typical = |observed: &Observed| user_type.iter().any(|(name, _)| *name == observed.attribute);
+        let features = Features::of(by_coverage(attributes).sorted_by_key(|one| !typical(one)), grades.len());
+        let mut prior =
+            Belief { means: DVector::zeros(features.terms.len()), variances: features.prior_variances.clone() };
+        for (group, (name, wish)) in features.groups.iter().cartesian_product(user_type) {
+            if group.observed.attribute == *name {
+                group.columns.clone().for_each(|at| prior.means[at] += expected(wish, features.terms[at], group));
+            }
+        }
+        let mut belief = ordinal::fit(&features.matrix, grades, &prior);
+        let mut bent = vec![false; features.groups.len()];
+        for (group, bent) in features.groups.iter().zip(&mut bent) {
+            let bends = group.columns.clone().filter(|at| matches!(features.terms[*at], Term::Bend { .. }));
+            *bent = bends.clone().any(|at| prior.means[at] != 0.0);
+            let likeliest = bends.map(|at| (at, bend_evidence(&prior, &belief, at))).max_by(|a, b| a.1.total_cmp(&b.1));
+            if let Some((at, _)) = likeliest.filter(|(_, evidence)| *evidence > BEND_EVIDENCE) {
+                (prior.variances[at], *bent) = (FULL_EFFECT.powi(2), true);
+            }
+        }
+        if prior.variances != features.prior_variances {
+            belief = ordinal::fit(&features.matrix, grades, &prior);
+        }
+
+        let learned = features.groups.iter().zip(bent).filter_map(|(group, bent)| {
+            let effect = |value, position| {
+                group.columns.clone().map(|at| belief.means[at] * features.terms[at].at(value, position)).sum()
+            };
+            local_preference(group, effect, bent)
+        });
+        let mut locals =
+            learned.filter(|one| one.weight > LEAST_EFFECT && !stated.contains_key(&one.attribute)).collect_vec();
+        let full = locals.iter().map(|local| local.weight).fold(FULL_EFFECT, f64::max);
+        let wished = attributes.iter().filter_map(|one| stated.get(&one.attribute)?.on(&one.attribute, &one.scale));
+        for mut local in wished.filter(|local| local.weight > 0.0) {
+            local.weight *= full;
+            locals.push(local);
+        }
+        let total: f64 = locals.iter().map(|local| local.weight).sum();
+        locals.iter_mut().for_each(|local| local.weight /= total);
+        locals.sort_by(|left, right| right.weight.total_cmp(&left.weight));
+        Self { locals, strength: (total / FULL_EFFECT).clamp(0.0, 1.0) }
+    }
+
+    /// The weighted sum of a utility for each local preference, from 0 to 1.
+    pub fn score(&self, utilities: impl IntoIterator<Item = f64>) -> f64 {
+        self.locals.iter().zip(utilities).map(|(local, utility)| local.weight * utility).sum()
+    }
+
+    /// The known values that count most in a service's favour, in words. `values` has one for each local preference.
+    pub fn merits(&self, values: impl IntoIterator<Item = Option<f64>>) -> impl Iterator<Item = String> {
+        let gains = self.locals.iter().zip(values).filter_map(|(local, value)| {
+            Some((local, value?, local.weight * (local.utility(value) - local.utility(None))))
+        });
+        let gains = gains.filter(|(.., gain)| *gain > 0.0).sorted_by(|left, right| right.2.total_cmp(&left.2));
+        gains.map(|(local, value, _)| match (local.scale.kind, local.best) {
+            (Kind::Flag, _) | (_, Best::Values) => format!("{} is {}", local.attribute, local.scale.show(value)),
+            _ => format!("{} ({})", local.describe(), local.scale.show(value)),
+        })
+    }
+
+    /// The operator's user type that these preferences resemble most, if any.
+    pub fn closest_type<'a>(&self, definitions: &'a Definitions) -> Option<&'a str> {
+        let length = |weights: &mut dyn Iterator<Item = f64>| weights.map(|weight| weight * weight).sum::<f64>().sqrt();
+        let own_length = length(&mut self.locals.iter().map(|local| local.weight));
+        let cosine = |name: &'a String| {
+            let wishes = definitions.user_type(name)?;
+            let agreement = |(attribute, wish): &(&str, Wish)| {
+                let own = self.locals.iter().find(|local| local.attribute == *attribute)?;
+                Some(own.weight * wish.weight * own.correlation(&wish.on(attribute, &own.scale)?))
+            };
+            let product: f64 = wishes.iter().filter_map(agreement).sum();
+            Some((name.as_str(), product / own_length / length(&mut wishes.iter().map(|(_, wish)| wish.weight))))
+        };
+        let similar = definitions.user_types.keys().filter_map(cosine).filter(|(_, cosine)| *cosine >= RESEMBLANCE);
+        similar.max_by(|left, right| left.1.total_cmp(&right.1)).map(|(name, _)| name)
+    }
+}
+
+/// The coefficient that a wish leads one to expect of a term.
+fn expected(wish: &Wish, term: Term, group: &Group) -> f64 {
+    let sign = match (wish.best, term) {
+        (Best::Higher, Term::Trend) | (Best::Middle, Term::Bend { peak: 0.5 }) => 1.0,
+        (Best::Lower, Term::Trend) | (Best::Extremes, Term::Bend { peak: 0.5 }) => -1.0,
+        (Best::Values, Term::Class(class)) => {
+            f64::from(wish.values.iter().any(|name| group.observed.scale.class(name) == Some(class)))
+        }
+        _ => 0.0,
+    };
+    sign * wish.weight * FULL_EFFECT
+}
+
+/// The log Bayes factor of a wide prior for one coefficient against the narrow one that it was fitted with.
+fn bend_evidence(prior: &Belief, fitted: &Belief, at: usize) -> f64 {
+    let precision = fitted.variances[at].recip() - prior.variances[at].recip();
+    let pull = (fitted.means[at] - prior.means[at]) / fitted.variances[at];
+    let evidence =
+        |variance: f64| (pull * pull / (precision + variance.recip()) - (precision * variance).ln_1p()) / 2.0;
+    evidence(FULL_EFFECT.powi(2)) - evidence(prior.variances[at])
+}
+
+/// Gives an attribute's fitted effect, a function of value and position, the nearest of the shapes people can name.
+fn local_preference(group: &Group, effect: impl Fn(f64, f64) -> f64, bent: bool) -> Option<LocalPreference> {
+    let Observed { attribute, scale, .. } = group.observed;
+    let over_marks = |height: &dyn Fn(f64, f64) -> f64| {
+        Line(group.positions.0.iter().map(|(value, position)| (*value, height(*value, *position))).collect())
+    };
+    if scale.kind == Kind::Category {
+        return LocalPreference::new(attribute, scale, Best::Values, over_marks(&effect));
+    }
+    let knots = [0.0].into_iter().chain(PEAKS).chain([1.0]).collect_vec();
+    let heights = knots.iter().map(|position| effect(0.0, *position)).collect_vec();
+    let (first, last) = (heights[0], heights[heights.len() - 1]);
+    let (lowest, highest) = heights.iter().position_minmax_by(|a, b| a.total_cmp(b)).into_option()?;
+    let least_side = LEAST_SIDE * (heights[highest] - heights[lowest]);
+    let (best, turn) = match bent {
+        true if heights[highest] - first.max(last) > least_side => (Best::Middle, highest),
+        true if first.min(last) - heights[lowest] > least_side => (Best::Extremes, lowest),
+        _ if last > first => (Best::Higher, heights.len() - 1),
+        _ => (Best::Lower, heights.len() - 1),
+    };
+    let sign = if matches!(best, Best::Higher | Best::Middle) { 1.0 } else { -1.0 };
+    let mut shaped = monotone(&heights[..=turn], sign);
+    let beyond = monotone(&heights[turn..], -sign);
+    shaped.extend(beyond.iter().skip(1));
+    let shape = Line(knots.into_iter().zip(shaped).collect());
+    LocalPreference::new(attribute, scale, best, over_marks(&|_, position| shape.at(position)))
+}
+
+/// The nearest heights that rise, or fall if `sign` is negative: isotonic regression by its max-min formula.
+fn monotone(heights: &[f64], sign: f64) -> Vec<f64> {
+    let mean = |from: usize, to: usize| sign * heights[from..=to].iter().sum::<f64>() / (to - from + 1) as f64;
+    let least_from = |from, at| (at..heights.len()).map(|to| mean(from, to)).fold(f64::INFINITY, f64::min);
+    let step = LEAST_SLOPE * (heights[heights.len() - 1] - heights[0]).abs() / heights.len() as f64;
+    let fitted = |at| (0..=at).map(|from| least_from(from, at)).fold(f64::NEG_INFINITY, f64::max) + step * at as f64;
+    (0..heights.len()).map(|at| sign * fitted(at)).collect()
+}
