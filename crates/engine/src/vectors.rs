@@ -20,23 +20,23 @@ const SWAP_EVERY: Duration = Duration::from_secs(10);
 
 type Embedded = Vec<(Arc<Entry>, Vec<Vector>)>;
 
-/// The texts of some services, and the vectors known for them so far.
-struct Passages {
-    keys: Vec<(Arc<Entry>, Vec<EmbeddingKey>)>,
+/// Things that each have texts to embed, and the vectors known for those texts so far.
+struct Passages<T> {
+    keys: Vec<(T, Vec<EmbeddingKey>)>,
     missing: HashMap<EmbeddingKey, String>,
     known: HashMap<EmbeddingKey, Vector>,
 }
 
-impl Passages {
-    fn of(embedder: &Embedder, entries: Vec<Arc<Entry>>) -> Self {
+impl<T> Passages<T> {
+    fn of(embedder: &Embedder, things: impl IntoIterator<Item = (T, Vec<String>)>) -> Self {
         let mut missing = HashMap::new();
         let mut key = |text: String| {
             let key = EmbeddingKey::new(embedder.identity(), &text);
             missing.insert(key, text);
             key
         };
-        let mut keys_of = |entry: &Entry| signpost_search::passages(&entry.service).into_iter().map(&mut key).collect();
-        let keys = entries.into_iter().map(|entry| (entry.clone(), keys_of(&entry))).collect();
+        let keys =
+            things.into_iter().map(|(thing, texts)| (thing, texts.into_iter().map(&mut key).collect())).collect();
         Self { keys, missing, known: HashMap::new() }
     }
 
@@ -45,11 +45,11 @@ impl Passages {
         self.missing.retain(|key, _| !self.known.contains_key(key));
     }
 
-    /// The services whose vectors are all known.
-    fn finish(self) -> Embedded {
+    /// The things whose vectors are all known.
+    fn finish(self) -> Vec<(T, Vec<Vector>)> {
         let vectors =
             |keys: Vec<EmbeddingKey>| keys.iter().map(|key| self.known.get(key).cloned()).collect::<Option<_>>();
-        self.keys.into_iter().filter_map(|(entry, keys)| Some((entry, vectors(keys)?))).collect()
+        self.keys.into_iter().filter_map(|(thing, keys)| Some((thing, vectors(keys)?))).collect()
     }
 }
 
@@ -86,7 +86,7 @@ impl Engine {
         for step in pending.chunks(SERVICES_PER_STEP) {
             let mut passages = self.stored_vectors(embedder, step.to_vec()).await?;
             while !passages.missing.is_empty() {
-                if self.exclusively("embedding", self.embed_missing(embedder, &mut passages)).await?.is_none() {
+                if self.exclusively("embedding", self.embed_services(embedder, &mut passages)).await?.is_none() {
                     tokio::time::sleep(WAIT_FOR_ANOTHER_PROCESS).await;
                     self.look_up(&mut passages).await?;
                 }
@@ -115,37 +115,53 @@ impl Engine {
     pub(crate) async fn embed_now(&self, entries: Vec<Arc<Entry>>) -> Result<()> {
         let Some(embedder) = self.embedder().filter(|_| !entries.is_empty()) else { return Ok(()) };
         let mut passages = self.stored_vectors(embedder, entries).await?;
-        self.embed_missing(embedder, &mut passages).await?;
+        self.embed_services(embedder, &mut passages).await?;
         self.swap_in(passages.finish()).await
     }
 
-    async fn stored_vectors(&self, embedder: &Arc<Embedder>, entries: Vec<Arc<Entry>>) -> Result<Passages> {
+    /// The vectors of texts from the catalog or the ontology, in order, or none without a model. They stay in the
+    /// store, so a user's text must never come here.
+    pub(crate) async fn embed_texts(&self, texts: Vec<String>) -> Result<Vec<Vector>> {
+        let Some(embedder) = self.embedder().filter(|_| !texts.is_empty()) else { return Ok(Vec::new()) };
+        let mut passages = Passages::of(embedder, [((), texts)]);
+        self.embed_missing(embedder, &mut passages).await?;
+        Ok(passages.finish().into_iter().flat_map(|((), vectors)| vectors).collect())
+    }
+
+    async fn stored_vectors(&self, embedder: &Arc<Embedder>, entries: Vec<Arc<Entry>>) -> Result<Passages<Arc<Entry>>> {
         let embedder = embedder.clone();
-        let mut passages = self.in_background(move |_| Ok(Passages::of(&embedder, entries))).await?;
+        let texts = entries.into_iter().map(|entry| (entry.clone(), signpost_search::passages(&entry.service)));
+        let mut passages = self.in_background(move |_| Ok(Passages::of(&embedder, texts))).await?;
         self.look_up(&mut passages).await?;
         Ok(passages)
     }
 
-    async fn look_up(&self, passages: &mut Passages) -> Result<()> {
+    async fn look_up<T>(&self, passages: &mut Passages<T>) -> Result<()> {
         let stored = self.store.embeddings(&passages.missing.keys().copied().collect::<Vec<_>>()).await?;
         passages.learn(stored.into_iter().filter_map(|(key, bytes)| Some((key, Vector::from_bytes(&bytes)?))));
         Ok(())
     }
 
-    async fn embed_missing(&self, embedder: &Arc<Embedder>, passages: &mut Passages) -> Result<()> {
+    async fn embed_services(&self, embedder: &Arc<Embedder>, passages: &mut Passages<Arc<Entry>>) -> Result<()> {
+        metrics::counter!("signpost_embedded_passages_total").increment(self.embed_missing(embedder, passages).await?);
+        Ok(())
+    }
+
+    /// Returns how many texts it had to embed.
+    async fn embed_missing<T>(&self, embedder: &Arc<Embedder>, passages: &mut Passages<T>) -> Result<u64> {
         // Another process may have stored them just before it gave up the lease.
         self.look_up(passages).await?;
-        if passages.missing.is_empty() {
-            return Ok(());
+        let count = passages.missing.len() as u64;
+        if count == 0 {
+            return Ok(0);
         }
         let (embedder, texts) = (embedder.clone(), Vec::from_iter(passages.missing.clone()));
         let embed = move |(key, text): (EmbeddingKey, String)| (key, embedder.embed(&text));
         let vectors: Vec<_> = self.in_background(|_| Ok(texts.into_par_iter().map(embed).collect())).await?;
         let bytes = vectors.iter().map(|(key, vector): &(_, Vector)| (*key, vector.to_bytes())).collect();
         self.store.commit(vec![Write::Embeddings(bytes)]).await?;
-        metrics::counter!("signpost_embedded_passages_total").increment(vectors.len() as u64);
         passages.learn(vectors);
-        Ok(())
+        Ok(count)
     }
 
     async fn swap_in(&self, embedded: Embedded) -> Result<()> {
