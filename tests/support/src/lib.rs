@@ -10,6 +10,7 @@ mod client;
 mod command;
 mod mock;
 mod server;
+mod traffic;
 
 use std::time::{Duration, Instant};
 
@@ -18,6 +19,7 @@ pub use command::{Output, Signpost, binary};
 pub use mock::Mock;
 pub use serde_json::{Value, json};
 pub use server::{ADMIN_KEY, Server};
+pub use traffic::{Ledger, stays};
 
 /// Long enough for a crowded machine. It only ends a test that would otherwise hang.
 const PATIENCE: Duration = Duration::from_secs(120);
