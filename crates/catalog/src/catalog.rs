@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::{Either, Itertools};
 use rustc_hash::FxHashMap;
 
+use crate::copies::Families;
 use crate::{Filter, Groups, Scope, Service};
 
 /// A service's permanent number. The store gives each id one, so it is the same on every replica and outlives edits
@@ -27,6 +28,7 @@ pub struct Catalog {
     slots: FxHashMap<Arc<str>, Slot>,
     restricted: Vec<Slot>,
     public: Scope,
+    families: Families,
 }
 
 impl Catalog {
@@ -39,7 +41,9 @@ impl Catalog {
     /// The catalog after each slot takes its new entry, or is emptied.
     pub fn updated(&self, changes: impl IntoIterator<Item = (Slot, Option<Entry>)>) -> Self {
         let (mut entries, mut slots) = (self.entries.clone(), self.slots.clone());
+        let mut changed = Vec::new();
         for (slot, entry) in changes {
+            changed.push(slot);
             if entries.len() <= slot as usize {
                 entries.resize(slot as usize + 1, None);
             }
@@ -56,7 +60,8 @@ impl Catalog {
                 true => Either::Left(entry.slot),
                 false => Either::Right(entry.slot),
             });
-        Self { public: Scope::of(entries.len(), public), restricted, entries, slots }
+        let families = self.families.updated(&entries, &changed);
+        Self { public: Scope::of(entries.len(), public), restricted, entries, slots, families }
     }
 
     /// The entry in a slot, unless it was deleted.
@@ -67,6 +72,11 @@ impl Catalog {
     /// The entry with this id.
     pub fn find(&self, id: &str) -> Option<&Arc<Entry>> {
         self.get(*self.slots.get(id)?)
+    }
+
+    /// The copies and versions of one API that lie within `scope`, the slot's own included. The one to show is first.
+    pub fn copies<'a>(&'a self, slot: Slot, scope: &'a Scope) -> impl Iterator<Item = &'a Arc<Entry>> {
+        self.families.of(slot).filter(|slot| scope.allows(*slot)).filter_map(|slot| self.get(slot))
     }
 
     /// Every entry, in slot order.

@@ -1,11 +1,18 @@
 //! The service record, the catalog that holds it, and one reader per catalog format.
 
+pub mod formats;
+
 mod catalog;
+mod copies;
+mod credentials;
 mod filter;
+mod schema;
 mod service;
 mod usage;
 
 pub use catalog::{Catalog, Entry, Slot};
+pub use credentials::without_credentials;
 pub use filter::{Bounds, Filter, Groups, Scope, Values};
+pub use schema::Schema;
 pub use service::{Attribute, Operation, Parameter, Place, Service};
 pub use usage::{Context, Event, LocalTime, TimeError};

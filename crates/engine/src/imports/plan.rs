@@ -1,0 +1,170 @@
+//! What a source's files mean for the catalog.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+use signpost_catalog::Event;
+use signpost_catalog::formats::{Naming, Position, Reading, Unreadable};
+use signpost_store::{Record, ServicesWrite};
+
+use super::gathering::{Content, File, Gathered};
+use super::{Source, Summary, Warning};
+use crate::Result;
+
+/// The kind of document that holds a source's [`Ledger`].
+pub(super) const LEDGER: &str = "source-files";
+
+/// What each file of a source gave when it was last read, by path.
+pub(super) type Ledger = BTreeMap<String, FileState>;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct FileState {
+    fingerprint: Option<u64>,
+    ids: Vec<String>,
+    warnings: Vec<Warning>,
+    unlisted_warnings: usize,
+}
+
+/// A source as the last import left it.
+pub(super) struct Before {
+    pub source: Source,
+    pub ledger: Ledger,
+    pub owned: HashSet<String>,
+}
+
+impl Before {
+    /// The fingerprints of the files whose services are all in place.
+    pub fn fingerprints(&self) -> HashMap<String, u64> {
+        let settled = self.ledger.iter().filter(|(_, state)| state.ids.iter().all(|id| self.accounts_for(id)));
+        settled.filter_map(|(path, state)| Some((path.clone(), state.fingerprint?))).collect()
+    }
+
+    fn accounts_for(&self, id: &str) -> bool {
+        self.owned.contains(id) || self.source.edited.contains(id)
+    }
+
+    fn ids(&self, path: &str) -> &[String] {
+        self.ledger.get(path).map_or(&[], |state| &state.ids)
+    }
+}
+
+/// What to commit.
+#[derive(Default)]
+pub(super) struct Plan {
+    pub services: ServicesWrite,
+    pub ledger: Ledger,
+    pub summary: Summary,
+    /// The events of each usage log.
+    pub logs: Vec<(String, Vec<(Position, Event)>)>,
+    /// The file and position of each service that the source does not own yet.
+    pub newcomers: HashMap<String, (String, Position)>,
+    /// How many services the files were seen to hold.
+    pub confirmed: usize,
+}
+
+impl Plan {
+    /// With `adds_only`, nothing that the source owns is removed.
+    pub fn new(before: &Before, gathered: Gathered, summary: Summary, adds_only: bool) -> Result<Self> {
+        let mut plan = Self { summary, ..Self::default() };
+        plan.services.source = before.source.name.clone();
+        let mut files = gathered.files;
+        if gathered.changes_only {
+            let mentioned: HashSet<String> = files.iter().map(|file| file.path.clone()).collect();
+            let others = before.ledger.keys().filter(|path| !mentioned.contains(*path));
+            files.extend(others.map(|path| File { path: path.clone(), content: Content::Unchanged }));
+        }
+        files.retain(|file| !matches!(file.content, Content::Withdrawn));
+        let mut naming =
+            Naming::new(&before.source.name, files.iter().flat_map(|file| before.ids(&file.path)).map(String::as_str));
+        files
+            .iter()
+            .filter(|file| matches!(file.content, Content::Unchanged))
+            .for_each(|file| naming.reserve(before.ids(&file.path)));
+        let any_read = files.iter().any(|file| !matches!(file.content, Content::Unreadable(_)));
+        for File { path, content } in files {
+            let state = match content {
+                Content::Read { mut reading, fingerprint } => {
+                    naming.name(&path, before.ids(&path), &mut reading);
+                    plan.take(before, &path, reading, fingerprint, adds_only)?
+                }
+                Content::Unreadable(error) => unreadable(&path, error, before.ids(&path), any_read),
+                Content::Unchanged | Content::Withdrawn => plan.keep(before, &path),
+            };
+            state.warnings.iter().for_each(|warning| plan.summary.warn(warning.clone()));
+            plan.summary.unlisted_warnings += state.unlisted_warnings;
+            plan.ledger.insert(path, state);
+        }
+        let kept: HashSet<&String> = plan.ledger.values().flat_map(|state| &state.ids).collect();
+        let gone =
+            before.owned.iter().filter(|id| !adds_only && !kept.contains(id) && !before.source.edited.contains(*id));
+        plan.services.remove = gone.cloned().collect();
+        plan.services.remove.sort();
+        Ok(plan)
+    }
+
+    fn keep(&mut self, before: &Before, path: &str) -> FileState {
+        let state = before.ledger.get(path).cloned().unwrap_or_default();
+        self.summary.unchanged += state.ids.iter().filter(|id| before.owned.contains(*id)).count();
+        self.confirmed += state.ids.len();
+        state
+    }
+
+    fn take(
+        &mut self,
+        before: &Before,
+        path: &str,
+        mut reading: Reading,
+        fingerprint: Option<u64>,
+        adds_only: bool,
+    ) -> Result<FileState> {
+        let mut ids: Vec<String> = reading.found.iter().map(|found| found.service.id.clone()).collect();
+        self.confirmed += ids.len();
+        let is_log = !reading.events.is_empty();
+        let doubtful = reading.skipped > 0 || ids.is_empty();
+        let present: HashSet<&String> = ids.iter().collect();
+        let spared: Vec<String> =
+            before.ids(path).iter().filter(|id| doubtful && !present.contains(id)).cloned().collect();
+        if !spared.is_empty() {
+            reading.warn(
+                Position::Whole,
+                format!("it was empty or partly unreadable, so its {} other services are kept", spared.len()),
+            );
+        } else if ids.is_empty() && !is_log && reading.warnings.is_empty() {
+            reading.warn(Position::Whole, "it holds no services");
+        }
+        for mut found in reading.found {
+            if before.source.edited.contains(&found.service.id) {
+                self.summary.unchanged += usize::from(before.owned.contains(&found.service.id));
+                continue;
+            }
+            if found.service.groups.is_empty() {
+                found.service.groups.clone_from(&before.source.groups);
+            }
+            self.services.put.push(Record::new(&found.service)?);
+            if !before.owned.contains(&found.service.id) {
+                self.newcomers.insert(found.service.id, (path.to_owned(), found.position));
+            }
+        }
+        if is_log {
+            self.summary.events.get_or_insert_default().refused += reading.skipped;
+            self.logs.push((path.to_owned(), reading.events));
+        }
+        // What was spared, or only added to, must be looked at again next time.
+        let fingerprint = fingerprint.filter(|_| spared.is_empty() && !is_log && !adds_only);
+        ids.extend(spared);
+        let warnings =
+            reading.warnings.iter().map(|(position, message)| Warning::new(path, position, message)).collect();
+        Ok(FileState { fingerprint, ids, warnings, unlisted_warnings: reading.unlisted_warnings })
+    }
+}
+
+fn unreadable(path: &str, error: Unreadable, ids: &[String], among_others: bool) -> FileState {
+    let warning = match error {
+        Unreadable::Broken { position, message } => Warning::new(path, &position, message),
+        Unreadable::UnknownFormat if among_others => {
+            Warning::new(path, &Position::Whole, "skipped: its format is not known")
+        }
+        error => Warning::new(path, &Position::Whole, error),
+    };
+    FileState { ids: ids.to_vec(), warnings: vec![warning], ..FileState::default() }
+}

@@ -1,0 +1,158 @@
+//! Sources: the named places that services come from.
+
+use std::collections::{BTreeSet, HashMap};
+
+use itertools::Itertools;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use signpost_store::{DocumentWrite, ServicesWrite, Write};
+use utoipa::ToSchema;
+
+use super::{Import, Summary, plan};
+use crate::{Engine, Error, Progress, Result};
+
+pub(super) const KIND: &str = "source";
+/// Owns the services that were added by hand.
+pub(super) const MANUAL: &str = "manual";
+
+/// A named file, folder or address, and how its last import went.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Source {
+    pub name: String,
+    pub kind: SourceKind,
+    /// A path, an address, or the name of an uploaded file.
+    pub location: String,
+    /// How many services it owns.
+    #[serde(skip_deserializing)]
+    pub services: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refresh_seconds: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub auth_variable: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub auth_header: Option<String>,
+    pub groups: Vec<String>,
+    /// When the last import that succeeded began.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub synced: Option<Timestamp>,
+    /// When the last import began, whether it succeeded or not.
+    #[schema(value_type = String, format = DateTime)]
+    pub attempted: Timestamp,
+    /// What went wrong in the last import.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
+    /// The ids of its services that were changed or deleted by hand, which imports leave alone.
+    pub edited: BTreeSet<String>,
+}
+
+/// How a source is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SourceKind {
+    /// A file or folder on the server.
+    Path,
+    /// One document at an address.
+    Url,
+    /// An upload or standard input, which cannot be refreshed.
+    Upload,
+    /// A directory of OpenAPI documents, listed as APIs.guru lists its own.
+    ApisGuru,
+    McpRegistry,
+    /// A live MCP server over Streamable HTTP.
+    McpServer,
+}
+
+impl Source {
+    pub(super) fn new(name: String, kind: SourceKind, location: String) -> Self {
+        Self {
+            name,
+            kind,
+            location,
+            services: 0,
+            refresh_seconds: None,
+            auth_variable: None,
+            auth_header: None,
+            groups: Vec::new(),
+            synced: None,
+            attempted: Timestamp::now(),
+            warning: None,
+            edited: BTreeSet::new(),
+        }
+    }
+
+    pub(super) fn unknown(name: &str) -> Error {
+        Error::NotFound(format!("there is no source named {name:?}"))
+    }
+
+    pub(super) fn refreshable(self) -> Result<Self> {
+        match self.kind {
+            SourceKind::Upload => {
+                Err(Error::Invalid(format!("{:?} was uploaded, so it cannot be refreshed; upload it again", self.name)))
+            }
+            _ => Ok(self),
+        }
+    }
+
+    /// Stores it, unless another writer has changed it since `revision`.
+    pub(super) fn write(&self, revision: i64) -> Result<Write> {
+        Ok(Write::Document(DocumentWrite::json(KIND, &self.name, self)?.if_revision(revision)))
+    }
+
+    fn is_due(&self) -> bool {
+        let age = Timestamp::now().duration_since(self.attempted).as_secs();
+        self.refresh_seconds.is_some_and(|seconds| age >= i64::from(seconds))
+    }
+}
+
+impl Engine {
+    /// Every source, by name.
+    pub async fn list_sources(&self) -> Result<Vec<Source>> {
+        let mut sources = self.stored_sources().await?.0;
+        for source in &mut sources {
+            source.services = self.store.service_ids(&source.name).await?.len();
+        }
+        sources.sort_by(|one, other| one.name.cmp(&other.name));
+        Ok(sources)
+    }
+
+    /// Every source, and the revision of each by name.
+    pub(super) async fn stored_sources(&self) -> Result<(Vec<Source>, HashMap<String, i64>)> {
+        let documents = self.store.documents(KIND).await?;
+        let sources = documents.iter().map(|document| document.json()).try_collect()?;
+        Ok((sources, documents.into_iter().map(|document| (document.key, document.revision)).collect()))
+    }
+
+    /// Removes a source with its services. Their history returns if their ids do.
+    pub async fn remove_source(&self, name: &str, dry_run: bool) -> Result<Summary> {
+        crate::limits::check_name("source", name)?;
+        let stored = self.store.document(KIND, name).await?.ok_or_else(|| Source::unknown(name))?;
+        let services =
+            ServicesWrite { source: name.to_owned(), put: Vec::new(), remove: self.store.service_ids(name).await? };
+        let deletions =
+            [DocumentWrite::delete(KIND, name).if_revision(stored.revision), DocumentWrite::delete(plan::LEDGER, name)];
+        let mut summary = Summary::new(name, dry_run);
+        summary.count(match dry_run {
+            true => self.store.preview(services).await?,
+            false => self.write_services(services, deletions.map(Write::Document).into()).await?,
+        });
+        Ok(summary)
+    }
+}
+
+/// Refreshes each source whose time has come. A failure is recorded on its source.
+pub(crate) async fn run_due(engine: Engine) -> Result<()> {
+    if !engine.stored_sources().await?.0.iter().any(Source::is_due) {
+        return Ok(());
+    }
+    let refresh = async {
+        // Another replica may have done the work while this one waited its turn.
+        for source in engine.stored_sources().await?.0.into_iter().filter(Source::is_due) {
+            if let Err(error) = engine.import(Import::refresh(&source.name), &Progress::default()).await {
+                tracing::warn!(source = source.name, %error, "a source could not be refreshed");
+            }
+        }
+        Ok(())
+    };
+    engine.exclusively("refreshing sources", refresh).await.map(drop)
+}
