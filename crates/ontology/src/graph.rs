@@ -7,6 +7,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 use signpost_catalog::{Service, Slot};
 
+use crate::vague::{is_catch_all, says_nothing};
 use crate::{Draft, Fit, Origin, Topic, label_key, mined};
 
 /// A topic's position in one [`Ontology`], dense from zero. It changes with the ontology, so store the id instead.
@@ -20,6 +21,7 @@ pub struct Ontology {
     by_wording: FxHashMap<String, Vec<TopicIndex>>,
     /// The [`label_key`] of each topic's label.
     keys: Vec<String>,
+    askable: Vec<bool>,
     /// Each service's topics, one service after another. `starts` says where each begins.
     memberships: Vec<(TopicIndex, Fit)>,
     starts: Vec<usize>,
@@ -46,6 +48,11 @@ impl Ontology {
                 ontology.graph.add_edge(parent, child, ());
             }
         }
+        let is_askable = |(index, topic): (TopicIndex, &Topic)| {
+            let is_root = ontology.parents(index).next().is_none();
+            topic.origin != Origin::Category || !says_nothing(&topic.label) || !is_root && !is_catch_all(&topic.label)
+        };
+        ontology.askable = ontology.topics().map(is_askable).collect();
         ontology.index_memberships();
         ontology
     }
@@ -107,6 +114,11 @@ impl Ontology {
         &self.keys[index as usize]
     }
 
+    /// Whether a person could answer the topic's question. Nobody prefers "Other", or "Tools" of no particular trade.
+    pub fn is_askable(&self, index: TopicIndex) -> bool {
+        self.askable[index as usize]
+    }
+
     /// The topics directly below one.
     pub fn children(&self, index: TopicIndex) -> impl Iterator<Item = TopicIndex> {
         self.neighbours(index, Direction::Outgoing)
@@ -128,8 +140,8 @@ impl Ontology {
 
     /// The catalog's top-level categories, or the other roots if it declares none.
     pub fn top_level(&self) -> Vec<TopicIndex> {
-        let (declared, others): (Vec<_>, _) =
-            self.roots().partition(|root| self.topic(*root).origin == Origin::Category);
+        let roots = self.roots().filter(|root| self.topic(*root).origin != Origin::Site);
+        let (declared, others): (Vec<_>, _) = roots.partition(|root| self.topic(*root).origin == Origin::Category);
         if declared.is_empty() { others } else { declared }
     }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use signpost_catalog::{Scope, Slot};
-use signpost_language::words;
+use signpost_language::{lexicon, words};
 use utoipa::ToSchema;
 
 use crate::wording;
@@ -74,7 +74,7 @@ impl Topic {
         Self {
             id: topic_id(label),
             label: wording::label(label),
-            question: wording::question(label),
+            question: wording::question(label, true),
             synonyms: Vec::new(),
             members: Vec::new(),
             origin,
@@ -86,7 +86,7 @@ impl Topic {
 
     /// Changes the label and the question. The id stays, and the old label becomes a synonym.
     pub fn rename(&mut self, label: &str) {
-        self.question = wording::question(label);
+        self.question = wording::question(label, true);
         let old = std::mem::replace(&mut self.label, wording::label(label));
         self.synonyms.push(old);
     }
@@ -103,9 +103,14 @@ impl Topic {
         self.members.binary_search_by_key(&slot, |member| member.slot).ok().map(|at| self.members[at].fit)
     }
 
-    /// The services that belong here: those filed under a category, or those that state any other topic.
+    /// The least fit of a service that belongs here: it is filed under a category, or states any other topic.
+    pub fn belonging(&self) -> Fit {
+        if self.origin == Origin::Category { Fit::Declared } else { Fit::Stated }
+    }
+
+    /// The services that belong here, in slot order.
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
-        let least = if self.origin == Origin::Category { Fit::Declared } else { Fit::Stated };
+        let least = self.belonging();
         self.members.iter().filter(move |member| member.fit >= least).map(|member| member.slot)
     }
 
@@ -122,7 +127,7 @@ impl Topic {
 
 /// The id that a label gives: `Budget Hotels` and `budget hotel` both give `budget-hotel`.
 pub fn topic_id(label: &str) -> String {
-    words::split(&label.to_lowercase()).iter().map(|word| wording::singular(word)).join("-")
+    words::split(&label.to_lowercase()).iter().map(|word| lexicon::singular(word)).join("-")
 }
 
 /// What labels that differ only in letter case, word endings or stop words have in common.

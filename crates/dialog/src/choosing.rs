@@ -1,0 +1,210 @@
+//! Choosing the questions worth asking, by expected information gain.
+
+use itertools::Itertools;
+use signpost_ontology::{Fit, Ontology, Origin, Topic, TopicIndex};
+
+use crate::answers::{chance_of_yes, same_root};
+use crate::{Answers, Belief};
+
+/// The most questions in a turn.
+pub const MOST_QUESTIONS: usize = 5;
+
+/// How many topics are compared in full, after a first pass over all.
+const SHORTLIST: usize = 64;
+/// Nothing is asked once one service holds this share of the belief.
+const SURE: f32 = 0.95;
+/// A question must promise this many bits, and this share of the belief must be about its topic.
+const LEAST_GAIN: f32 = 0.03;
+const LEAST_MASS: f32 = 0.004;
+/// The aim is to find the likeliest service, not to order the tail, so gain is taken on a sharpened belief.
+const FIRST_SHARPNESS: f32 = 1.2;
+const LATER_SHARPNESS: f32 = 1.0;
+/// Someone who reads past the first question has seen the results, and would have chosen one that was right.
+const SHOWN_WEIGHT: f32 = 0.1;
+/// Bits that each later question is expected to add. A yes forgoes them, since people tap one topic, so a turn's
+/// questions should share the belief evenly.
+const LATER_GAIN: f32 = 0.3;
+const FIRST_LATER_GAIN: f32 = 0.0;
+/// People wrote categories and sites' menus, so those make better questions than mined words with the same gain.
+const CATEGORY_FAVOUR: f32 = 1.1;
+const GOAL_FAVOUR: f32 = 1.3;
+
+/// How questions are picked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Strategy {
+    #[default]
+    InformationGain,
+    /// The topics likeliest to get a yes: the baseline that shows what information gain adds.
+    LikeliestYes,
+}
+
+/// What the choice of questions depends on besides the belief.
+pub struct Asking<'a> {
+    pub ontology: &'a Ontology,
+    pub answers: &'a Answers,
+    /// The goal ontologies that this goal selects.
+    pub goals: &'a [String],
+    /// Says which topics the goal's constraints have settled.
+    pub constrained: &'a dyn Fn(&Topic) -> bool,
+    /// How many results are shown beside the questions.
+    pub shown: usize,
+    pub strategy: Strategy,
+}
+
+/// A question worth asking, with the facts that a ranker needs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Necessary {
+    pub topic: TopicIndex,
+    /// The bits it is expected to add to the questions before it. It falls from each question to the next.
+    pub gain: f32,
+    /// The share of the belief that is about the topic.
+    pub mass: f32,
+    /// The mean search score of that share.
+    pub score: f32,
+}
+
+/// A shortlisted topic and its members among the likeliest services, by their places in the belief.
+struct Column {
+    topic: TopicIndex,
+    favour: f32,
+    members: Vec<(usize, Fit)>,
+}
+
+impl Belief {
+    /// Up to five questions, each the best one to ask if those before it get a no. None if no question would help.
+    pub fn questions(&self, asking: &Asking) -> Vec<Necessary> {
+        if self.likeliest.first().is_none_or(|best| best.weight >= SURE) {
+            return Vec::new();
+        }
+        let mut weights = self.sharpened(FIRST_SHARPNESS);
+        let mut later = self.sharpened(LATER_SHARPNESS);
+        later.iter_mut().take(asking.shown).for_each(|weight| *weight *= SHOWN_WEIGHT);
+        normalise(&mut later);
+        let mut columns = self.shortlist(asking, &weights, &later);
+        let (mut chosen, mut reach) = (Vec::<Necessary>::new(), 1.0);
+        while chosen.len() < MOST_QUESTIONS {
+            let to_come = (MOST_QUESTIONS - 1 - chosen.len()) as f32;
+            let forgone = to_come * if chosen.is_empty() { FIRST_LATER_GAIN } else { LATER_GAIN };
+            let outlooks = columns.iter().map(|column| Outlook::of(column, &weights)).enumerate();
+            let worth = |(at, outlook): &(usize, Outlook)| match asking.strategy {
+                Strategy::InformationGain => columns[*at].favour * outlook.gain - forgone * outlook.yes,
+                Strategy::LikeliestYes => outlook.yes,
+            };
+            let useful = outlooks.filter(|(_, outlook)| outlook.gain >= LEAST_GAIN);
+            let Some((at, outlook)) = useful.max_by(|a, b| worth(a).total_cmp(&worth(b))) else { break };
+            let column = columns.remove(at);
+            let ceiling = chosen.last().map_or(f32::MAX, |before| before.gain.next_down());
+            chosen.push(self.facts(&column, (reach * outlook.gain).min(ceiling)));
+            columns.retain(|other| !overlap(asking.ontology, column.topic, other.topic));
+            for (place, fit) in column.members {
+                later[place] *= crate::Reply::No.odds(fit);
+            }
+            normalise(&mut later);
+            weights.clone_from(&later);
+            reach *= 1.0 - outlook.yes;
+        }
+        chosen
+    }
+
+    /// The facts about a topic that is offered for another reason than its gain.
+    pub fn facts_about(&self, ontology: &Ontology, topic: TopicIndex) -> Necessary {
+        let fits = self.likeliest.iter().map(|chance| ontology.topic(topic).fit(chance.slot));
+        let members = fits.enumerate().filter_map(|(place, fit)| Some((place, fit?))).collect();
+        let column = Column { topic, favour: 1.0, members };
+        self.facts(&column, Outlook::of(&column, &self.sharpened(1.0)).gain)
+    }
+
+    fn facts(&self, column: &Column, gain: f32) -> Necessary {
+        let members =
+            column.members.iter().filter(|(_, fit)| *fit > Fit::Implied).map(|(place, _)| self.likeliest[*place]);
+        let (mass, sum) = members.fold((0.0, 0.0), |(mass, sum), it| (mass + it.weight, sum + it.weight * it.score));
+        Necessary { topic: column.topic, gain, mass, score: sum / f32::max(mass, f32::MIN_POSITIVE) }
+    }
+
+    fn sharpened(&self, exponent: f32) -> Vec<f32> {
+        let mut weights = self.likeliest.iter().map(|chance| chance.weight.powf(exponent)).collect_vec();
+        normalise(&mut weights);
+        weights
+    }
+
+    /// The open topics that the most belief is about, for the first question or for the later ones.
+    fn shortlist(&self, asking: &Asking, first: &[f32], later: &[f32]) -> Vec<Column> {
+        let ontology = asking.ontology;
+        let mut masses = vec![0.0_f32; ontology.len()];
+        for (chance, first, later) in itertools::izip!(&self.likeliest, first, later) {
+            let weight = (first + later) / 2.0;
+            for (topic, fit) in ontology.topics_of(chance.slot) {
+                masses[*topic as usize] += if *fit > Fit::Implied { weight } else { 0.0 };
+            }
+        }
+        let mut topics = (0..).zip(masses).filter(|(_, mass)| *mass >= LEAST_MASS).collect::<Vec<(TopicIndex, f32)>>();
+        topics.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        let column = |(topic, _)| Some(Column { topic, favour: asking.favour(topic)?, members: Vec::new() });
+        let mut columns = topics.into_iter().filter_map(column).take(SHORTLIST).collect_vec();
+        let mut column_of = vec![u8::MAX; ontology.len()];
+        (0..).zip(&columns).for_each(|(at, column)| column_of[column.topic as usize] = at);
+        for (place, chance) in self.likeliest.iter().enumerate() {
+            for (topic, fit) in ontology.topics_of(chance.slot) {
+                if let Some(column) = columns.get_mut(usize::from(column_of[*topic as usize])) {
+                    column.members.push((place, *fit));
+                }
+            }
+        }
+        // A category that only hidden services are filed under must not show through others that mention its words.
+        columns.retain(|column| column.members.iter().any(|(_, fit)| *fit >= ontology.topic(column.topic).belonging()));
+        columns
+    }
+}
+
+impl Asking<'_> {
+    /// How welcome a question about this topic is, unless it must not be asked.
+    fn favour(&self, index: TopicIndex) -> Option<f32> {
+        let topic = self.ontology.topic(index);
+        let favour = match topic.origin {
+            _ if !self.ontology.is_askable(index) => return None,
+            _ if topic.goals.iter().any(|goal| self.goals.contains(goal)) => GOAL_FAVOUR,
+            Origin::Category => CATEGORY_FAVOUR,
+            Origin::Catalog => 1.0,
+            Origin::Site => return None,
+        };
+        (!self.answers.settles(self.ontology, index) && !(self.constrained)(topic)).then_some(favour)
+    }
+}
+
+/// What asking about one topic would bring.
+struct Outlook {
+    yes: f32,
+    /// The mutual information between the reply and the wanted service, in bits.
+    gain: f32,
+}
+
+impl Outlook {
+    fn of(column: &Column, weights: &[f32]) -> Self {
+        let mut by_fit = [0.0; 3];
+        column.members.iter().for_each(|(place, fit)| by_fit[*fit as usize] += weights[*place]);
+        let unrelated = (None, (1.0 - by_fit.iter().sum::<f32>()).max(0.0));
+        let fits = [Fit::Implied, Fit::Stated, Fit::Declared].map(|fit| (Some(fit), by_fit[fit as usize]));
+        let parts = fits.into_iter().chain([unrelated]).filter(|(_, mass)| *mass > 0.0);
+        let (yes, noise) = parts.fold((0.0, 0.0), |(yes, noise), (fit, mass)| {
+            (yes + mass * chance_of_yes(fit), noise + mass * entropy(chance_of_yes(fit)))
+        });
+        Self { yes, gain: entropy(yes) - noise }
+    }
+}
+
+fn entropy(yes: f32) -> f32 {
+    -(yes * yes.log2() + (1.0 - yes) * (1.0 - yes).log2())
+}
+
+fn normalise(weights: &mut [f32]) {
+    let total = weights.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+    weights.iter_mut().for_each(|weight| *weight /= total);
+}
+
+/// Whether one topic's words lie within the other's, so that asking both would be asking twice.
+fn overlap(ontology: &Ontology, left: TopicIndex, right: TopicIndex) -> bool {
+    let within =
+        |part: &str, whole: &str| part.split(' ').all(|stem| whole.split(' ').any(|other| same_root(stem, other)));
+    let (left, right) = (ontology.key(left), ontology.key(right));
+    within(left, right) || within(right, left)
+}
