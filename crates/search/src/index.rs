@@ -1,19 +1,52 @@
 //! Everything that search keeps about a catalog.
 
-use signpost_catalog::{Catalog, Slot};
-use signpost_language::embedding::Vector;
+use std::sync::Arc;
 
-use crate::Vectors;
+use serde::{Deserialize, Serialize};
+use signpost_catalog::{Catalog, Scope, Service, Slot};
+use signpost_language::embedding::{DIMENSIONS, Vector};
+
+use crate::keywords::{Keywords, SavedKeywords};
+use crate::scorer::Scorer;
+use crate::vectors::Vectors;
+use crate::{Query, Ranking};
+
+/// Starts the saved form. Change it whenever the analyser, the field weights or the layout change.
+const FORMAT: &[u8] = b"signpost index 1\n";
 
 /// An immutable index in memory. A change makes a new one that shares what is unchanged.
 #[derive(Clone, Default)]
 pub struct Index {
-    vectors: Vectors,
+    pub(crate) keywords: Arc<Keywords>,
+    pub(crate) vectors: Vectors,
+    traits: Arc<Vec<Traits>>,
+    pub(crate) centre: Centre,
+}
+
+/// What scoring needs to know of a service, kept apart from its record so that it is quick to read.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Traits {
+    pub description_bytes: u16,
+    pub deprecated: bool,
+    public: bool,
+}
+
+/// The mean vector of the services that anyone may see.
+#[derive(Clone)]
+pub(crate) struct Centre {
+    sum: [f64; DIMENSIONS],
+    count: f64,
+    direction: Vector,
+    length: f32,
 }
 
 /// The index could not be built or read.
 #[derive(Debug, thiserror::Error)]
 pub enum IndexError {
+    #[error("the keyword index failed: {0}")]
+    Keywords(#[from] tantivy::TantivyError),
+    #[error("the saved index is damaged: {0}")]
+    Damaged(#[from] postcard::Error),
     #[error("the saved index is of another format")]
     Format,
 }
@@ -21,19 +54,48 @@ pub enum IndexError {
 impl Index {
     /// Indexes the words of a catalog. Vectors follow through [`Index::with_vectors`].
     pub fn build(catalog: &Catalog) -> Result<Self, IndexError> {
-        Self::default().updated(catalog, &[])
+        Self::default().updated(catalog, &catalog.entries().map(|entry| entry.slot).collect::<Vec<_>>())
     }
 
     /// The index after these slots changed. They lose their vectors.
-    pub fn updated(&self, _catalog: &Catalog, changed: &[Slot]) -> Result<Self, IndexError> {
-        Ok(self.with_vectors(changed.iter().map(|slot| (*slot, Vec::new())).collect()))
+    pub fn updated(&self, catalog: &Catalog, changed: &[Slot]) -> Result<Self, IndexError> {
+        let embedded = changed.iter().filter(|slot| self.has_vectors(**slot));
+        let mut next = self.with_vectors(embedded.map(|slot| (*slot, Vec::new())).collect());
+        next.keywords = Arc::new(self.keywords.updated(catalog, changed)?);
+        let traits = Arc::make_mut(&mut next.traits);
+        traits.resize(catalog.slot_count(), Traits::default());
+        for entry in changed.iter().filter_map(|slot| catalog.get(*slot)) {
+            traits[entry.slot as usize] = Traits::of(&entry.service);
+        }
+        Ok(next)
     }
 
     /// The index with the vectors of each slot's [`passages`](crate::passages), in their order.
     pub fn with_vectors(&self, vectors: Vec<(Slot, Vec<Vector>)>) -> Self {
-        let mut next = self.clone();
+        let public = vectors.iter().filter(|(slot, _)| self.traits(*slot).public);
+        let leaving = public.clone().filter_map(|(slot, _)| self.vectors(*slot).first());
+        let centre = self.centre.moved(leaving, public.filter_map(|(_, vectors)| vectors.first()));
+        let mut next = Self { centre, ..self.clone() };
         next.vectors.set(vectors);
         next
+    }
+
+    /// The `depth` services within a scope that fit a query best, best first.
+    pub fn rank<'a>(&'a self, catalog: &'a Catalog, query: &'a Query, scope: &'a Scope, depth: usize) -> Ranking<'a> {
+        let mut scorer = Scorer::new(self, catalog, query, scope);
+        let shortlist = scorer.shortlist(depth);
+        Ranking::of(scorer, &shortlist, depth)
+    }
+
+    /// The same scores for these services alone, without a search for others.
+    pub fn rank_slots<'a>(
+        &'a self,
+        catalog: &'a Catalog,
+        query: &'a Query,
+        scope: &'a Scope,
+        slots: &[Slot],
+    ) -> Ranking<'a> {
+        Ranking::of(Scorer::new(self, catalog, query, scope), slots, slots.len())
     }
 
     /// The vectors of a service. The first stands for the whole of it.
@@ -48,11 +110,55 @@ impl Index {
 
     /// The words of the index, without its vectors.
     pub fn to_bytes(&self) -> Result<Vec<u8>, IndexError> {
-        Ok(Vec::new())
+        Ok(postcard::to_extend(&(self.keywords.save()?, &self.traits), FORMAT.to_vec())?)
     }
 
     /// Reads what [`Index::to_bytes`] of this version wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, IndexError> {
-        bytes.is_empty().then(Self::default).ok_or(IndexError::Format)
+        let saved = bytes.strip_prefix(FORMAT).ok_or(IndexError::Format)?;
+        let (keywords, traits): (SavedKeywords, _) = postcard::from_bytes(saved)?;
+        Ok(Self { keywords: Arc::new(Keywords::restore(keywords)?), traits, ..Self::default() })
+    }
+
+    pub(crate) fn traits(&self, slot: Slot) -> Traits {
+        self.traits.get(slot as usize).copied().unwrap_or_default()
+    }
+}
+
+impl Traits {
+    fn of(service: &Service) -> Self {
+        Self {
+            description_bytes: service.description.len().try_into().unwrap_or(u16::MAX),
+            deprecated: service.deprecated,
+            public: service.groups.is_empty(),
+        }
+    }
+}
+
+impl Default for Centre {
+    fn default() -> Self {
+        Self::of([0.0; DIMENSIONS], 0.0)
+    }
+}
+
+impl Centre {
+    /// A vector's mean similarity to the services.
+    pub fn similarity(&self, vector: &Vector) -> f32 {
+        self.direction.similarity(vector) * self.length
+    }
+
+    fn moved<'a>(&self, leaving: impl Iterator<Item = &'a Vector>, joining: impl Iterator<Item = &'a Vector>) -> Self {
+        let (mut sum, mut count) = (self.sum, self.count);
+        for (vector, sign) in leaving.map(|vector| (vector, -1.0)).chain(joining.map(|vector| (vector, 1.0))) {
+            sum.iter_mut().zip(vector.values()).for_each(|(sum, value)| *sum += sign * f64::from(value));
+            count += sign;
+        }
+        Self::of(sum, count)
+    }
+
+    fn of(sum: [f64; DIMENSIONS], count: f64) -> Self {
+        let mean = sum.map(|sum| (sum / count.max(1.0)) as f32);
+        let length = mean.iter().map(|value| value * value).sum::<f32>().sqrt();
+        Self { sum, count, direction: Vector::from_values(&mean), length }
     }
 }

@@ -1,9 +1,27 @@
 //! The keyword index, vectors and their fusion.
+//!
+//! An [`Interpreter`] turns a goal into a [`Query`], and an [`Index`] turns that into a [`Ranking`]. Scores are natural
+//! logarithms of likelihood, so other evidence about a service is simply added.
 
+mod exclusions;
+mod expansion;
+mod explanation;
+mod fit;
 mod index;
+mod interpreter;
+mod keywords;
+mod names;
 mod passages;
+mod query;
+mod ranking;
+mod scorer;
+mod spelling;
 mod vectors;
 
+pub use fit::Match;
 pub use index::{Index, IndexError};
+pub use interpreter::Interpreter;
 pub use passages::passages;
-pub use vectors::Vectors;
+pub use query::Query;
+pub use ranking::{Candidate, Ranking};
+pub use spelling::Correction;

@@ -25,8 +25,9 @@ fn operation_text(operation: &Operation) -> String {
     sentences(&[&readable(&operation.name), start(&operation.description, OPERATION_DESCRIPTION_CHARACTERS)])
 }
 
+/// A name as plain words. Saying a word again and again adds nothing.
 fn readable(name: &str) -> String {
-    words::split(name).join(" ")
+    words::split(name).iter().dedup().join(" ")
 }
 
 fn sentences(texts: &[&str]) -> String {

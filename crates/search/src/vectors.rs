@@ -3,6 +3,7 @@
 //! A scan reads only the signs of each vector, an eighth of its size. The vectors whose signs agree best are then
 //! compared in full.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -17,6 +18,8 @@ const SLOTS_PER_BLOCK: usize = 1024;
 const BLOCKS_PER_THREAD: usize = 128;
 /// The signs of a goal's smallest coordinates say little, so this many are left out.
 const IGNORED_DIMENSIONS: usize = 2 * DIMENSIONS / 5;
+/// Of one slot's many vectors, this many are compared in full.
+const COMPARED_IN_FULL: usize = 8;
 /// The distance of a vector that the search may not return.
 const OUT_OF_REACH: u8 = u8::MAX;
 
@@ -38,10 +41,26 @@ struct Block {
     starts: Vec<u32>,
 }
 
+/// A goal's vector, made ready to scan with.
+pub struct Probe<'a> {
+    pub vector: &'a Vector,
+    signs: Signs,
+    heeded: Signs,
+}
+
+impl<'a> Probe<'a> {
+    /// Works out the signs to look for.
+    pub fn new(vector: &'a Vector) -> Self {
+        let values = vector.values();
+        let least = *values.map(f32::abs).select_nth_unstable_by(IGNORED_DIMENSIONS, f32::total_cmp).1;
+        Self { vector, signs: bits(&values, |value| value > 0.0), heeded: bits(&values, |value| value.abs() >= least) }
+    }
+}
+
 impl Vectors {
     /// The vectors of a slot.
     pub fn get(&self, slot: Slot) -> &[Vector] {
-        self.blocks.get(slot as usize / SLOTS_PER_BLOCK).map_or(&[], |block| block.get(slot))
+        self.block(slot).map_or(&[], |block| &block.vectors[block.range(slot)])
     }
 
     /// Gives each slot its new vectors, or none.
@@ -55,13 +74,23 @@ impl Vectors {
         }
     }
 
+    /// The greatest similarity of any of a slot's vectors to a goal, or -1 if it has none.
+    pub fn closest(&self, slot: Slot, goal: &Probe) -> f32 {
+        let Some(block) = self.block(slot) else { return -1.0 };
+        let range = block.range(slot);
+        let vectors = &block.vectors[range.clone()];
+        if vectors.len() <= COMPARED_IN_FULL {
+            return vectors.iter().map(|vector| vector.similarity(goal.vector)).fold(-1.0, f32::max);
+        }
+        let distances = Arch::new().dispatch(Scan { block, range, goal, allows: &|_| true });
+        let likeliest = distances.into_iter().zip(0..).k_smallest_relaxed(COMPARED_IN_FULL);
+        likeliest.map(|(_, at): (u8, usize)| vectors[at].similarity(goal.vector)).fold(-1.0, f32::max)
+    }
+
     /// The slots of about `count` vectors that are probably the nearest to `goal`, among the slots allowed.
-    pub fn near(&self, goal: &Vector, count: usize, allows: impl Fn(Slot) -> bool + Sync) -> Vec<Slot> {
-        let values = goal.values();
-        let mut sizes = values.map(f32::abs);
-        let least = *sizes.select_nth_unstable_by(IGNORED_DIMENSIONS, f32::total_cmp).1;
-        let (signs, heeded) = (bits(&values, |value| value > 0.0), bits(&values, |value| value.abs() >= least));
-        let measure = |block: &Arc<Block>| Arch::new().dispatch(Scan { block, signs, heeded, allows: &allows });
+    pub fn near(&self, goal: &Probe, count: usize, allows: impl Fn(Slot) -> bool + Sync) -> Vec<Slot> {
+        let measure =
+            |block: &Arc<Block>| Arch::new().dispatch(Scan { block, range: 0..block.slots.len(), goal, allows: &allows });
         let distances: Vec<Vec<u8>> = self.blocks.par_iter().with_min_len(BLOCKS_PER_THREAD).map(measure).collect();
 
         let mut counts = [0; OUT_OF_REACH as usize + 1];
@@ -79,13 +108,17 @@ impl Vectors {
         slots.dedup();
         slots
     }
+
+    fn block(&self, slot: Slot) -> Option<&Block> {
+        self.blocks.get(slot as usize / SLOTS_PER_BLOCK).map(Arc::as_ref)
+    }
 }
 
 impl Block {
-    fn get(&self, slot: Slot) -> &[Vector] {
+    fn range(&self, slot: Slot) -> Range<usize> {
         match self.starts.get(slot as usize % SLOTS_PER_BLOCK..) {
-            Some([start, end, ..]) => &self.vectors[*start as usize..*end as usize],
-            _ => &[],
+            Some([start, end, ..]) => *start as usize..*end as usize,
+            _ => 0..0,
         }
     }
 
@@ -95,9 +128,9 @@ impl Block {
             if let Some((_, vectors)) = changes.peeking_take_while(|(changed, _)| *changed == slot).last() {
                 next.signs.extend(vectors.iter().map(|vector| bits(&vector.values(), |value| value > 0.0)));
                 next.vectors.extend(vectors);
-            } else if let Some([start, end, ..]) = self.starts.get((slot - first) as usize..) {
-                next.signs.extend(&self.signs[*start as usize..*end as usize]);
-                next.vectors.extend_from_slice(self.get(slot));
+            } else {
+                next.signs.extend(&self.signs[self.range(slot)]);
+                next.vectors.extend_from_slice(&self.vectors[self.range(slot)]);
             }
             next.slots.resize(next.vectors.len(), slot);
             next.starts.push(next.vectors.len() as u32);
@@ -108,11 +141,11 @@ impl Block {
     }
 }
 
-/// Counts, for each vector of a block, the heeded signs that differ from the goal's.
+/// Counts, for some vectors of a block, the heeded signs that differ from the goal's.
 struct Scan<'a, F> {
     block: &'a Block,
-    signs: Signs,
-    heeded: Signs,
+    range: Range<usize>,
+    goal: &'a Probe<'a>,
     allows: &'a F,
 }
 
@@ -121,11 +154,12 @@ impl<F: Fn(Slot) -> bool> WithSimd for Scan<'_, F> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, _: S) -> Vec<u8> {
-        let mut distances = vec![OUT_OF_REACH; self.block.slots.len()];
-        for ((distance, signs), slot) in distances.iter_mut().zip(&self.block.signs).zip(&self.block.slots) {
+        let mut distances = vec![OUT_OF_REACH; self.range.len()];
+        let vectors = self.block.signs[self.range.clone()].iter().zip(&self.block.slots[self.range]);
+        for (distance, (signs, slot)) in distances.iter_mut().zip(vectors) {
             if (self.allows)(*slot) {
                 let mut differing = 0u32;
-                for ((theirs, ours), heeded) in signs.iter().zip(&self.signs).zip(&self.heeded) {
+                for ((theirs, ours), heeded) in signs.iter().zip(&self.goal.signs).zip(&self.goal.heeded) {
                     differing = differing.wrapping_add(((theirs ^ ours) & heeded).count_ones());
                 }
                 *distance = differing.min(u32::from(OUT_OF_REACH - 1)) as u8;
