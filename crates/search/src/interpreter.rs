@@ -74,7 +74,7 @@ impl Interpreter<'_> {
             let better = lower.and_then(|word| spelling::correct(&word, &self.index.keywords, self.scope));
             let better = better.filter(|_| words::term(word).is_some_and(|term| !detail_terms.contains(&term)));
             corrected.extend([better.as_deref().unwrap_or(word), &piece[word.len()..]]);
-            corrections.extend(better.map(|corrected| Correction { word: word.to_owned(), corrected }));
+            corrections.extend(better.map(|to| Correction { from: word.to_owned(), to }));
         }
         corrected
     }

@@ -24,9 +24,9 @@ const SHARED_TYPO: usize = 3;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Correction {
     /// As the goal has it.
-    pub word: String,
+    pub from: String,
     /// As it was read.
-    pub corrected: String,
+    pub to: String,
 }
 
 /// The lower-case words of some services, in order, each with the set of its letters.

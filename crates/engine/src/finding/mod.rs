@@ -1,13 +1,120 @@
 //! The one ranking path that search, dialogs and MCP share.
 
+mod results;
+mod search;
+
+use parking_lot::RwLock;
+pub use results::{Found, FoundOperation};
+pub use search::{SearchReply, SearchRequest};
+use signpost_catalog::{Context, Scope, Slot};
+use signpost_language::embedding::Vector;
+use signpost_language::goal::Goal;
+use signpost_learning::profile::CurrentTask;
+use signpost_search::{Choice, Interpreter, PastGoals, Query, Ranking};
+pub use signpost_search::{Correction, Match};
+use signpost_store::LoggedEvent;
+
+use crate::{Change, Engine, Result, Snapshot};
+
+/// More events than this are learned from off the async threads.
+const FEW_EVENTS: usize = 8;
+const EVENTS_PER_LOCK: usize = 1_000;
+
 /// What an operator can set.
-#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[derive(Clone, Debug, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Settings {}
+pub struct Settings {
+    /// Whether words that the catalog lacks are expanded through the concept graph.
+    pub expand: bool,
+    /// Whether past goals and choices raise services.
+    pub learn: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { expand: true, learn: true }
+    }
+}
 
 #[derive(Default)]
-pub(crate) struct State {}
+pub(crate) struct State {
+    past_goals: RwLock<PastGoals>,
+}
 
-pub(crate) async fn follow(_engine: &crate::Engine, _change: &crate::Change) -> crate::Result<()> {
+/// Everything that bears on how services rank for one request.
+pub(crate) struct Inquiry<'a> {
+    pub snapshot: &'a Snapshot,
+    pub scope: &'a Scope,
+    pub goal: &'a Goal,
+    pub query: &'a Query,
+    pub user: Option<&'a str>,
+    pub context: &'a Context,
+    /// What the user's own profile says they are doing.
+    pub task: Option<&'a CurrentTask>,
+}
+
+impl Engine {
+    /// Corrects, embeds and expands a goal.
+    pub(crate) fn query(&self, snapshot: &Snapshot, scope: &Scope, goal: &Goal) -> Query {
+        let mut query = Query::default();
+        self.refine(snapshot, scope, &mut query, goal);
+        query
+    }
+
+    /// Adds to a query what the user went on to say.
+    pub(crate) fn refine(&self, snapshot: &Snapshot, scope: &Scope, query: &mut Query, more: &Goal) {
+        let concepts = self.settings.search.expand.then(|| self.concept_graph());
+        let embedder = self.embedder().map(AsRef::as_ref);
+        Interpreter { index: &snapshot.index, scope, embedder, concepts: concepts.as_ref() }.refine(query, more);
+    }
+
+    /// About `depth` services, best first, by their text and by every other kind of evidence.
+    pub(crate) fn rank<'a>(&self, inquiry: &Inquiry<'a>, depth: usize) -> Ranking<'a> {
+        let Inquiry { snapshot, query, scope, .. } = *inquiry;
+        self.weigh(inquiry, snapshot.index.rank(&snapshot.catalog, query, scope, depth))
+    }
+
+    /// The same scores for these services, without a search of the catalog. Evidence may still bring in others.
+    pub(crate) fn rank_slots<'a>(&self, inquiry: &Inquiry<'a>, slots: &[Slot]) -> Ranking<'a> {
+        let Inquiry { snapshot, query, scope, .. } = *inquiry;
+        self.weigh(inquiry, snapshot.index.rank_slots(&snapshot.catalog, query, scope, slots))
+    }
+
+    fn weigh<'a>(&self, inquiry: &Inquiry, mut ranking: Ranking<'a>) -> Ranking<'a> {
+        self.finding.past_goals.read().weigh(&mut ranking, inquiry.user);
+        ranking.sort();
+        ranking
+    }
+
+    fn learn_choices(&self, events: &[LoggedEvent]) {
+        let choices = events.iter().filter_map(|logged| {
+            let vector = logged.goal_vector.as_deref().filter(|_| self.embedder().is_some());
+            Some(Choice {
+                user: &logged.event.user,
+                anonymous: logged.anonymous,
+                slot: logged.slot?,
+                goal: logged.event.goal.as_deref(),
+                vector: vector.and_then(Vector::from_bytes),
+            })
+        });
+        self.finding.past_goals.write().learn(choices);
+    }
+}
+
+pub(crate) async fn follow(engine: &Engine, change: &Change) -> Result<()> {
+    match change.clone() {
+        Change::Reset => *engine.finding.past_goals.write() = PastGoals::default(),
+        Change::Events(_) if !engine.settings.search.learn => {}
+        Change::Events(events) if events.len() <= FEW_EVENTS => engine.learn_choices(&events),
+        Change::Events(events) => {
+            let learn = move |engine: &Engine| {
+                // Searches get their turn at the lock between batches.
+                events.chunks(EVENTS_PER_LOCK).for_each(|batch| engine.learn_choices(batch));
+                Ok(())
+            };
+            engine.in_background(learn).await?;
+        }
+        Change::Documents(_) => {}
+    }
     Ok(())
 }
