@@ -1,9 +1,19 @@
 //! Ontologies mined from sites, and operators' edits.
 
-/// What an operator can set.
-#[derive(Clone, Debug, Default, serde::Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Settings {}
+mod crawl;
+mod edits;
+mod knowledge;
+mod ontologies;
+mod run;
+mod selection;
+mod settings;
+mod tree;
 
-#[derive(Default)]
-pub(crate) struct State {}
+pub use crawl::Source;
+pub use edits::TopicEdit;
+pub(crate) use knowledge::{State, affects, curate};
+pub use ontologies::{OntologySummary, WHOLE_ONTOLOGY};
+pub use run::{MinedTopic, Mining, MiningReport, SiteReport, preview};
+pub(crate) use selection::goals_for;
+pub use settings::Settings;
+pub use tree::{TopicPage, TopicQuery, TopicView};
