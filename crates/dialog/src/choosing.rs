@@ -27,6 +27,7 @@ const LATER_GAIN: f32 = 0.3;
 const FIRST_LATER_GAIN: f32 = 0.0;
 /// People wrote categories and sites' menus, so those make better questions than mined words with the same gain.
 const CATEGORY_FAVOUR: f32 = 1.1;
+const LEAST_FAVOUR: f32 = 0.6;
 const GOAL_FAVOUR: f32 = 1.3;
 
 /// How questions are picked.
@@ -164,7 +165,7 @@ impl Asking<'_> {
             _ if !self.ontology.is_askable(index) => return None,
             _ if topic.goals.iter().any(|goal| self.goals.contains(goal)) => GOAL_FAVOUR,
             Origin::Category => CATEGORY_FAVOUR,
-            Origin::Catalog => 1.0,
+            Origin::Catalog => LEAST_FAVOUR + (1.0 - LEAST_FAVOUR) * topic.appeal,
             Origin::Site => return None,
         };
         (!self.answers.settles(self.ontology, index) && !(self.constrained)(topic)).then_some(favour)

@@ -68,7 +68,10 @@ impl Engine {
             let pending = self.unembedded(&snapshot);
             match self.embedder().filter(|_| !pending.is_empty()) {
                 Some(embedder) => self.embed_in_steps(embedder, &pending, progress).await?,
-                None => *complete_version = Some(snapshot.version),
+                None => {
+                    crate::topics::embed(self, progress).await?;
+                    *complete_version = Some(snapshot.version);
+                }
             }
         }
         self.snapshots.complete.store(true, Ordering::Release);

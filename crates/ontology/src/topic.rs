@@ -21,6 +21,8 @@ pub struct Topic {
     /// In slot order, each slot once.
     pub members: Vec<Member>,
     pub origin: Origin,
+    /// How good a question it makes, from 0 for a word that barely counts as a topic to 1 for one that people chose.
+    pub appeal: f32,
     /// The sites that it was found on.
     pub sources: Vec<String>,
     /// The goals whose site ontologies hold it. A topic that only sites know is asked only for these.
@@ -78,6 +80,7 @@ impl Topic {
             synonyms: Vec::new(),
             members: Vec::new(),
             origin,
+            appeal: 1.0,
             sources: Vec::new(),
             goals: Vec::new(),
             fields: Vec::new(),

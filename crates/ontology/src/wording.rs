@@ -52,7 +52,7 @@ pub(crate) fn preference(phrase: &str, countable: bool) -> String {
 
 /// A label as it would stand within a sentence: lists joined by a word, and capitals only for names and initials.
 pub(crate) fn in_sentence(label: &str) -> String {
-    let label = self::label(label.trim_end_matches(['?', '!', '.', ':'])).replace('&', " & ").replace('/', ", ");
+    let label = self::label(label.trim_end_matches(['?', '!', '.', ':'])).replace('/', ", ");
     let label = match label.rsplit_once(", ") {
         Some((most, last)) if !last.contains('&') && !last.contains("and ") => format!("{most} or {last}"),
         _ => label,
@@ -61,12 +61,14 @@ pub(crate) fn in_sentence(label: &str) -> String {
     let word = |word: &str| {
         let lower = word.to_lowercase();
         let bare = lower.trim_matches(|letter: char| !letter.is_alphanumeric());
-        let has_own_capitals = !shouts && word.chars().skip(1).any(char::is_uppercase) && !word.contains('-');
+        let has_own_capitals = !shouts
+            && word.chars().skip(1).any(char::is_uppercase)
+            && (!word.contains('-') || !lexicon::is_word(bare.rsplit('-').next().unwrap_or(bare)));
         let is_name =
             lexicon::is_name(bare) || !lexicon::is_word(bare) && bare.len() < 3 && !PREPOSITIONS.contains(&bare);
         if has_own_capitals || is_name { word.to_owned() } else { lower }
     };
-    label.split_whitespace().map(word).join(" ").replace(" & ", " and ").replace("q and a", "Q&A")
+    label.split_whitespace().map(word).join(" ").replace(" & ", " and ")
 }
 
 /// Whether a phrase reads as a command, such as "book a flight".

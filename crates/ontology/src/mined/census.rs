@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use signpost_catalog::Entry;
 
@@ -34,6 +35,10 @@ pub(super) struct Usage {
     pub named: u32,
     pub tagged: u32,
     pub described: u32,
+    /// How many of them are named or tagged for it, or repeat it in their description.
+    pub focused: u32,
+    /// How many pairs of them share their first category.
+    pub pairs_in_category: u64,
     /// Its occurrences in sentences; those that end a noun phrase; and those of them that follow "a" or "an".
     pub uses: u32,
     pub as_head: u32,
@@ -42,8 +47,10 @@ pub(super) struct Usage {
     pub english: f32,
     /// Each way it is spelled, with a weight.
     pub spellings: Vec<(Phrase, f32)>,
-    /// The last service counted, and in which zones.
+    /// The last service counted, and which of the counts above it has added to.
     seen: (usize, u8),
+    /// The last category counted, and how many of its services were.
+    run: (usize, u32),
 }
 
 /// The usage of every word and phrase that could be a topic.
@@ -56,19 +63,40 @@ pub(super) struct Census {
     pub services: usize,
     /// The sum of each service's share of English words.
     pub english: f32,
+    /// The chance that two services share their first category.
+    pub chance_of_one_category: f32,
+    /// The share of a noun's services that are focused on it, over all nouns.
+    pub mean_focus: f32,
+}
+
+/// The service being counted.
+#[derive(Clone, Copy)]
+struct Counted {
+    number: usize,
+    category: usize,
+    english: f32,
 }
 
 impl Census {
     pub fn of<'a>(entries: impl Iterator<Item = &'a Arc<Entry>>) -> Self {
         let (mut census, mut tokens) = (Self::default(), Vec::new());
-        for entry in entries {
+        let by_category = entries.sorted_by_key(|entry| entry.service.categories.first()).collect_vec();
+        let groups = by_category.chunk_by(|a, b| a.service.categories.first() == b.service.categories.first());
+        let share = |group: &[_]| group.len() as f32 / by_category.len() as f32;
+        census.chance_of_one_category = groups.clone().map(|group| share(group).powi(2)).sum();
+        for (category, entry) in groups.enumerate().flat_map(|(at, group)| std::iter::repeat(at).zip(group)) {
             census.vocabulary.read(&entry.service, &mut tokens);
             let unjudged = &census.vocabulary.spellings[census.words.len()..];
             census.words.extend(unjudged.iter().map(|spelling| Word::of(spelling)));
             tokens.retain(|token| !matches!(token.zone, Zone::Detail | Zone::Category));
-            census.count(&tokens, entry.service.groups.is_empty());
+            census.count(&tokens, category, entry.service.groups.is_empty());
         }
-        census
+        let is_noun =
+            |usage: &&Usage| usage.spellings.iter().any(|(spelling, _)| census.words[spelling[0] as usize].heads);
+        let nouns =
+            census.usages.iter().filter(|(stems, _)| stems[1] == NO_WORD).map(|(_, usage)| usage).filter(is_noun);
+        let (focused, stated) = nouns.fold((1, 1), |(focused, stated), it| (focused + it.focused, stated + it.stated));
+        Self { mean_focus: focused as f32 / stated as f32, ..census }
     }
 
     /// The usage of a single stem.
@@ -76,12 +104,13 @@ impl Census {
         self.usages.get(&phrase([stem]))
     }
 
-    fn count(&mut self, tokens: &[Token], public: bool) {
+    fn count(&mut self, tokens: &[Token], category: usize, public: bool) {
         let word = |token: &Token| &self.words[token.spelling as usize];
         let english = tokens.iter().filter(|token| token.stem.is_none() || word(token).is_english).count();
         let english = english as f32 / tokens.len().max(1) as f32;
         self.services += 1;
         self.english += english;
+        let service = Counted { number: self.services, category, english };
         for run in tokens.chunk_by(|_, next| next.continues) {
             let is_tag = run[0].zone == Zone::Tag && run.len() <= LONGEST_TAG;
             for (end, head) in run.iter().enumerate().filter(|(_, token)| token.stem.is_some()) {
@@ -91,7 +120,7 @@ impl Census {
                 for start in (end + 1 - longest..=end).chain(whole_tag) {
                     let span = &run[start..=end];
                     let usage = self.usages.entry(phrase(span.iter().filter_map(|token| token.stem))).or_default();
-                    usage.count_service(self.services, head.zone, is_tag && span.len() == run.len(), english);
+                    usage.count_service(service, head.zone, is_tag && span.len() == run.len());
                     // Capitals say nothing in names and at the start of a sentence, and hidden services must not
                     // choose the wording that others see.
                     let weight = match (public, head.zone) {
@@ -114,20 +143,31 @@ impl Census {
 }
 
 impl Usage {
-    fn count_service(&mut self, service: usize, zone: Zone, is_whole_tag: bool, english: f32) {
-        if self.seen.0 != service {
-            self.seen = (service, 0);
+    fn count_service(&mut self, service: Counted, zone: Zone, is_whole_tag: bool) {
+        if self.seen.0 != service.number {
+            self.seen = (service.number, 0);
             self.stated += 1;
-            self.english += english;
+            self.english += service.english;
+            let before = if self.run.0 == service.category { self.run.1 } else { 0 };
+            self.pairs_in_category += u64::from(before);
+            self.run = (service.category, before + 1);
         }
-        let count = match zone {
-            Zone::Name => &mut self.named,
-            Zone::Tag if is_whole_tag => &mut self.tagged,
-            Zone::Opening => &mut self.described,
-            _ => return,
+        let seen = &mut self.seen.1;
+        let mut once = |mark: u8, count: &mut u32| {
+            let is_first = *seen & 1 << mark == 0;
+            *seen |= 1 << mark;
+            *count += u32::from(is_first);
+            is_first
         };
-        *count += u32::from(self.seen.1 & 1 << zone as u8 == 0);
-        self.seen.1 |= 1 << zone as u8;
+        let is_focus = match zone {
+            Zone::Name => once(0, &mut self.named),
+            Zone::Tag if is_whole_tag => once(1, &mut self.tagged),
+            Zone::Opening => !once(2, &mut self.described),
+            _ => false,
+        };
+        if is_focus {
+            once(3, &mut self.focused);
+        }
     }
 
     fn count_spelling(&mut self, spelling: Phrase, weight: f32) {

@@ -6,6 +6,7 @@ mod hierarchy;
 mod linking;
 mod nouns;
 mod selection;
+mod spelling;
 
 use std::sync::Arc;
 
@@ -87,7 +88,10 @@ pub(crate) fn category_ids(steps: &[&str]) -> Vec<String> {
 /// Drops the article from a category's question if the catalog uses its noun without one, as with "video".
 fn reword(category: &mut Topic, census: &mut Census) {
     let head = census.vocabulary.stems_of(&category.label).last().copied();
-    if head.and_then(|head| census.of_stem(head)).is_some_and(|usage| !selection::is_countable(usage)) {
+    if head
+        .and_then(|head| census.of_stem(head))
+        .is_some_and(|usage| !selection::is_countable(&category.label.to_lowercase(), usage))
+    {
         category.question = wording::question(&category.label, false);
     }
 }

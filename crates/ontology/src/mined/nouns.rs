@@ -10,6 +10,13 @@ const LONGEST_WORD: usize = 24;
 /// A word counts as a noun if it is one in this share of general English. It is low because a catalog describes things.
 const NOUN_SHARE: f32 = 0.2;
 
+const THING: f32 = 1.1;
+const QUALITY: f32 = 0.75;
+const MOSTLY_A_VERB: f32 = 0.7;
+const SPECIAL: f32 = 1.1;
+/// A word with more uses than this in WordNet's tagged texts is an everyday one.
+const EVERYDAY_USES: u32 = 40;
+
 /// The grammar of one spelling.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Word {
@@ -21,6 +28,7 @@ pub(super) struct Word {
     pub heads: bool,
     pub modifies: bool,
     pub is_abstract: bool,
+    pub is_empty: bool,
 }
 
 impl Word {
@@ -41,43 +49,59 @@ impl Word {
             is_article: false,
             is_noun,
             heads: usable && is_noun && (!is_adjective || word.ends_with('s')),
-            modifies: usable
-                && (is_adjective || is_noun && usage.share(Verb) < 0.7 && lexicon::singular(&word) == word),
+            modifies: is_adjective && vagueness <= Vagueness::Empty
+                || usable && is_noun && (is_gerund || usage.share(Verb) < 0.7) && lexicon::singular(&word) == word,
             is_abstract: vagueness == Vagueness::Abstract,
+            is_empty: vagueness == Vagueness::Empty,
         }
     }
 }
 
-/// How well the dictionary alone recommends a singular noun as a topic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Promise {
-    /// A thing, such as a food, a vehicle or a place.
-    Thing,
-    Other,
-    /// A quality, relation or amount, or a word that is mostly a verb.
-    Poor,
+/// How well the dictionary alone recommends a singular noun as a topic, as a factor around 1. Things are better than
+/// qualities and amounts, and special words better than everyday ones.
+pub(super) fn promise(noun: &str) -> f32 {
+    use Domain::{Animal, Artifact, Attribute, Feeling, Food, General, Motive, Plant, Quantity, Relation, Shape, Time};
+    let usage = lexicon::usage(noun);
+    let sort = match domain(noun) {
+        Some(Animal | Artifact | Food | Plant) => THING,
+        Some(Attribute | Feeling | General | Motive | Quantity | Relation | Shape | Time) => QUALITY,
+        _ => 1.0,
+    };
+    let grammar = if usage.share(Verb) > 0.6 && !noun.ends_with("ing") { MOSTLY_A_VERB } else { 1.0 };
+    sort * grammar * if usage.total() > EVERYDAY_USES { 1.0 } else { SPECIAL }
 }
 
-pub(super) fn promise(noun: &str) -> Promise {
-    use Domain::{Animal, Artifact, Attribute, Feeling, Food, General, Motive, Plant, Quantity, Relation, Shape, Time};
-    match lexicon::senses(noun, Noun).first().map(|sense| sense.domain) {
-        _ if lexicon::usage(noun).share(Verb) > 0.6 => Promise::Poor,
-        Some(Animal | Artifact | Food | Plant) => Promise::Thing,
-        Some(Attribute | Feeling | General | Motive | Quantity | Relation | Shape | Time) => Promise::Poor,
-        _ => Promise::Other,
+/// How readily a noun takes "a".
+pub(super) enum Counting {
+    /// Things and people, even where terse descriptions leave out the article.
+    Always,
+    Usually,
+    /// Activities, states and substances.
+    Seldom,
+}
+
+/// How readily a noun, or a phrase's last word, takes "a".
+pub(super) fn counting(noun: &str) -> Counting {
+    use Domain::{
+        Act, Animal, Artifact, Attribute, Cognition, Location, Person, Phenomenon, Process, State, Substance,
+    };
+    match domain(noun.rsplit(' ').next().unwrap_or(noun)) {
+        Some(Animal | Artifact | Person | Location) => Counting::Always,
+        Some(Act | Attribute | Cognition | Phenomenon | Process | State | Substance) => Counting::Seldom,
+        _ => Counting::Usually,
     }
 }
 
-/// A noun's usual sense, and the other words whose usual sense it is: "film" for "movie", but not "picture".
-pub(super) fn usual_sense(noun: &str) -> Option<(SenseId, Vec<&'static str>)> {
-    let usual =
-        |word: &str| lexicon::senses(word, Noun).into_iter().next().filter(|_| lexicon::usage(word).share(Noun) >= 0.5);
-    let sense = usual(noun)?;
-    let agrees = |word: &&str| {
-        word.len() > 2
-            && *word != noun
-            && vagueness(word) == Vagueness::None
-            && usual(word).is_some_and(|own| own.id == sense.id)
-    };
-    Some((sense.id, sense.words.iter().copied().filter(agrees).collect()))
+/// Whether a word is a noun in most of its uses.
+pub(super) fn is_plain_noun(word: &str) -> bool {
+    lexicon::usage(word).share(Noun) >= 0.5
+}
+
+fn domain(noun: &str) -> Option<Domain> {
+    lexicon::senses(noun, Noun).first().map(|sense| sense.domain)
+}
+
+/// A noun's usual sense, which it shares with its synonyms: "film" with "movie", but not with "picture".
+pub(super) fn usual_sense(noun: &str) -> Option<SenseId> {
+    lexicon::senses(noun, Noun).first().filter(|_| is_plain_noun(noun)).map(|sense| sense.id)
 }
