@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use signpost_catalog::{Catalog, Scope, Service, Slot};
 use signpost_language::embedding::{DIMENSIONS, Vector};
+use signpost_language::words;
 
 use crate::keywords::{Keywords, SavedKeywords};
 use crate::scorer::Scorer;
@@ -106,6 +107,12 @@ impl Index {
     /// Whether a service has been given its vectors.
     pub fn has_vectors(&self, slot: Slot) -> bool {
         !self.vectors(slot).is_empty()
+    }
+
+    /// A test of whether a service's text holds a word in any form.
+    pub fn holder_test(&self, word: &str) -> impl Fn(Slot) -> bool + use<> {
+        let postings = words::term(word).and_then(|term| self.keywords.postings(&term)).unwrap_or_default();
+        move |slot| postings.get(slot).is_some()
     }
 
     /// The words of the index, without its vectors.

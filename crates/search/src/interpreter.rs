@@ -7,7 +7,7 @@ use signpost_language::goal::{Goal, Kind};
 use signpost_language::words;
 
 use crate::query::Origin;
-use crate::{Correction, Index, Query, expansion, names, spelling};
+use crate::{Correction, Index, Query, expansion, names, spelling, threads};
 
 /// The weight of the words of a place, date, price or quantity. They are details, which have a score of their own.
 const DETAIL_WEIGHT: f32 = 0.5;
@@ -51,11 +51,10 @@ impl Interpreter<'_> {
         }
         query.mentions.extend(names::mentions(&sentences, &self.index.keywords, self.scope));
         if let Some(embedder) = self.embedder.filter(|_| words::compounds(&text).next().is_some()) {
-            query.vectors.push(embedder.embed(&text));
             let full = sentences.iter().filter(|sentence| words::compounds(sentence).count() >= SHORTEST_SENTENCE);
-            if sentences.len() > 1 {
-                query.vectors.extend(full.take(SENTENCES).map(|sentence| embedder.embed(sentence)));
-            }
+            let apart = full.take(if sentences.len() > 1 { SENTENCES } else { 0 });
+            let texts: Vec<&str> = std::iter::once(text.as_str()).chain(apart.copied()).collect();
+            query.vectors.extend(threads::map(&texts, 1, |text| embedder.embed(text)));
         }
         if let Some(concepts) = self.concepts {
             for term in expansion::related(&query.terms[first_new..], query.vector(), concepts, self.index, self.scope) {

@@ -17,6 +17,7 @@ mod query;
 mod ranking;
 mod scorer;
 mod spelling;
+mod threads;
 mod vectors;
 
 pub use fit::Match;

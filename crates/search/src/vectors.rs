@@ -8,9 +8,10 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use pulp::{Arch, Simd, WithSimd};
-use rayon::prelude::*;
 use signpost_catalog::Slot;
 use signpost_language::embedding::{DIMENSIONS, Vector};
+
+use crate::threads;
 
 /// A change copies only the blocks that it touches.
 const SLOTS_PER_BLOCK: usize = 1024;
@@ -91,7 +92,7 @@ impl Vectors {
     pub fn near(&self, goal: &Probe, count: usize, allows: impl Fn(Slot) -> bool + Sync) -> Vec<Slot> {
         let measure =
             |block: &Arc<Block>| Arch::new().dispatch(Scan { block, range: 0..block.slots.len(), goal, allows: &allows });
-        let distances: Vec<Vec<u8>> = self.blocks.par_iter().with_min_len(BLOCKS_PER_THREAD).map(measure).collect();
+        let distances = threads::map(&self.blocks, BLOCKS_PER_THREAD, measure);
 
         let mut counts = [0; OUT_OF_REACH as usize + 1];
         distances.iter().flatten().for_each(|distance| counts[usize::from(*distance)] += 1);

@@ -1,0 +1,43 @@
+//! Stores a random vector for each passage of a catalog, so that a very large import need not wait for the model.
+
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Parser;
+use rand::rngs::SmallRng;
+use rand::{RngExt, SeedableRng};
+use signpost_catalog::Service;
+use signpost_language::embedding::{DIMENSIONS, Embedder};
+use signpost_store::{EmbeddingKey, Location, Store, Write};
+
+const VECTORS_PER_COMMIT: usize = 50_000;
+
+#[derive(Parser)]
+struct Options {
+    /// Service records, as JSON Lines
+    catalog: PathBuf,
+    /// The SQLite file of a data folder
+    database: PathBuf,
+    /// The model's folder
+    model: PathBuf,
+}
+
+#[tokio::main]
+async fn main() -> Result<()> {
+    let options = Options::parse();
+    let (embedder, mut keys) = (Embedder::load(&options.model)?, Vec::new());
+    for line in BufReader::new(std::fs::File::open(options.catalog)?).lines() {
+        let passages = signpost_search::passages(&serde_json::from_str::<Service>(&line?)?);
+        keys.extend(passages.iter().map(|text| EmbeddingKey::new(embedder.identity(), text)));
+    }
+    // In key order, the table only ever grows at its end.
+    keys.sort_unstable();
+    let (store, mut random) = (Store::open(&Location::File(options.database)).await?, SmallRng::seed_from_u64(1));
+    for keys in keys.chunks(VECTORS_PER_COMMIT) {
+        let mut vector = || (0..DIMENSIONS).map(|_| random.random_range(-127i8..=127) as u8).collect();
+        store.commit(vec![Write::Embeddings(keys.iter().map(|key| (*key, vector())).collect())]).await?;
+    }
+    store.close().await;
+    Ok(())
+}
