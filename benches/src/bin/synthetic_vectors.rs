@@ -31,8 +31,6 @@ async fn main() -> Result<()> {
         let passages = signpost_search::passages(&serde_json::from_str::<Service>(&line?)?);
         keys.extend(passages.iter().map(|text| EmbeddingKey::new(embedder.identity(), text)));
     }
-    // In key order, the table only ever grows at its end.
-    keys.sort_unstable();
     let (store, mut random) = (Store::open(&Location::File(options.database)).await?, SmallRng::seed_from_u64(1));
     for keys in keys.chunks(VECTORS_PER_COMMIT) {
         let mut vector = || (0..DIMENSIONS).map(|_| random.random_range(-127i8..=127) as u8).collect();

@@ -4,7 +4,7 @@ mod results;
 mod search;
 
 use parking_lot::RwLock;
-pub use results::{Found, FoundOperation};
+pub use results::{Found, FoundOperation, shortened};
 pub use search::{SearchReply, SearchRequest};
 use signpost_catalog::{Context, Scope, Slot};
 use signpost_language::embedding::Vector;

@@ -83,7 +83,7 @@ fn found(inquiry: &Inquiry, ranking: &Ranking, lead: &Arc<Entry>, best: Slot, sc
         id: service.id.clone(),
         name: service.name.clone(),
         score,
-        description: shortened(&service.description),
+        description: shortened(&service.description, DESCRIPTION_BYTES),
         url: service.url.clone(),
         provider: service.provider.clone(),
         kind: service.kind.clone(),
@@ -99,17 +99,18 @@ impl FoundOperation {
     fn of(operation: &Operation) -> Self {
         Self {
             name: operation.name.clone(),
-            description: shortened(&operation.description),
+            description: shortened(&operation.description, DESCRIPTION_BYTES),
             method: operation.method.clone(),
             path: operation.path.clone(),
         }
     }
 }
 
-fn shortened(text: &str) -> String {
-    if text.len() <= DESCRIPTION_BYTES {
+/// A text cut at a word to about this many bytes, with an ellipsis if anything is left out.
+pub fn shortened(text: &str, bytes: usize) -> String {
+    if text.len() <= bytes {
         return text.to_owned();
     }
-    let start = &text[..text.floor_char_boundary(DESCRIPTION_BYTES)];
+    let start = &text[..text.floor_char_boundary(bytes)];
     [start.rsplit_once(' ').map_or(start, |(words, _)| words), "…"].concat()
 }
