@@ -11,6 +11,7 @@ use crate::table::Table;
 
 static PLACES: LazyLock<Table> = LazyLock::new(|| Table::embedded(include_bytes!("../../../data/words/places.bin")));
 
+const HERE: &str = "here";
 const EARTH_RADIUS_KM: f64 = 6371.0;
 
 /// How large a place is.
@@ -85,6 +86,16 @@ impl PlaceRecord<'_> {
 }
 
 impl Place {
+    /// Wherever the user is, as in "near me".
+    pub fn here() -> Self {
+        Self { name: HERE.to_owned(), ..Self::default() }
+    }
+
+    /// Whether it stands for wherever the user is.
+    pub fn is_here(&self) -> bool {
+        self.name == HERE
+    }
+
     /// Latitude and longitude, if both are known.
     pub fn position(&self) -> Option<(f64, f64)> {
         self.latitude.zip(self.longitude)

@@ -63,7 +63,7 @@ impl Engine {
 
     /// Adds to a query what the user went on to say.
     pub(crate) fn refine(&self, snapshot: &Snapshot, scope: &Scope, query: &mut Query, more: &Goal) {
-        let concepts = self.settings.search.expand.then(signpost_language::concepts::ConceptGraph::built_in);
+        let concepts = self.settings.search.expand.then(|| self.concept_graph());
         let embedder = self.embedder().map(AsRef::as_ref);
         Interpreter { index: &snapshot.index, scope, embedder, concepts: concepts.as_ref() }.refine(query, more);
     }
@@ -82,6 +82,7 @@ impl Engine {
 
     fn weigh<'a>(&self, inquiry: &Inquiry, mut ranking: Ranking<'a>) -> Ranking<'a> {
         self.finding.past_goals.read().weigh(&mut ranking, inquiry.user);
+        crate::constraints::weigh(inquiry, &mut ranking);
         ranking.sort();
         ranking
     }

@@ -10,6 +10,7 @@ use utoipa::ToSchema;
 
 use super::Inquiry;
 use crate::Engine;
+use crate::constraints::{ReadyRequest, ready_request};
 
 const OPERATIONS_SHOWN: usize = 3;
 const COPIES_SHOWN: usize = 20;
@@ -38,6 +39,9 @@ pub struct Found {
     pub why: Vec<String>,
     /// The operations that fit the goal, best first.
     pub operations: Vec<FoundOperation>,
+    /// The best operation with the goal's details filled in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub request: Option<ReadyRequest>,
     /// The ids of its other versions and copies, which are not listed as results.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub copies: Vec<String>,
@@ -91,6 +95,9 @@ fn found(inquiry: &Inquiry, ranking: &Ranking, lead: &Arc<Entry>, best: Slot, sc
         categories: service.categories.clone(),
         why: ranking.why(best),
         operations: positions.iter().map(|position| FoundOperation::of(&service.operations[*position])).collect(),
+        request: positions
+            .first()
+            .and_then(|best| ready_request(inquiry.goal, inquiry.context, service, &service.operations[*best])),
         copies: copies.map(|copy| copy.service.id.clone()).collect(),
     }
 }

@@ -7,6 +7,7 @@ use signpost_learning::profile::CurrentTask;
 use utoipa::ToSchema;
 
 use super::{Correction, Found, Inquiry, Match};
+use crate::constraints::PlanStep;
 use crate::{Asker, Caller, Engine, Error, Result, limits};
 
 const DEFAULT_LIMIT: usize = 10;
@@ -45,6 +46,9 @@ pub struct SearchReply {
     pub services: Vec<Found>,
     /// The words that were taken for typos.
     pub corrections: Vec<Correction>,
+    /// On the first page of a goal with several intents, a step for each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub plan: Vec<PlanStep>,
     /// The `offset` of the next page, if there is one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub next_offset: Option<usize>,
@@ -80,6 +84,7 @@ impl Engine {
         let mut services = self.present(&inquiry, &ranking, order, offset, limit + 1);
         let next_offset = (services.len() > limit).then_some(offset + limit);
         services.truncate(limit);
-        SearchReply { fit: ranking.fit, services, corrections: query.corrections.clone(), next_offset }
+        let plan = if offset == 0 { self.plan_steps(&inquiry) } else { Vec::new() };
+        SearchReply { fit: ranking.fit, services, corrections: query.corrections.clone(), plan, next_offset }
     }
 }

@@ -126,8 +126,8 @@ mod tests {
 
     #[test]
     fn the_built_in_graph_has_each_relation_in_both_directions() {
-        assert!(has("hotels", Relation::IsA, Direction::Backward, "motel"));
-        assert!(has("motel", Relation::IsA, Direction::Forward, "hotel"));
+        assert!(has("hotels", Relation::IsA, Direction::Backward, "hostel"));
+        assert!(has("hostel", Relation::IsA, Direction::Forward, "hotel"));
         assert!(has("hotel room", Relation::PartOf, Direction::Forward, "hotel"));
         assert!(has("car", Relation::Synonym, Direction::Forward, "automobile"));
         assert!(has("car", Relation::HasA, Direction::Forward, "seat"));

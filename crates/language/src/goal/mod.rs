@@ -1,9 +1,24 @@
 //! Understanding a goal: what is wanted, and the details that narrow it.
 
+mod carrying;
 mod constraint;
+mod dates;
+mod grammar;
+mod intents;
+mod locations;
+mod numbers;
+mod prices;
+mod quantities;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod times;
+mod tokens;
+mod wishes;
 
 pub use constraint::{Constraint, Dates, Kind, Price, Quantity, Times, Value};
-use jiff::ZonedDateTime;
+pub use quantities::PERSON;
+pub use scan::parse;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -30,17 +45,48 @@ pub struct Intent {
     pub end: usize,
 }
 
-/// Parses a goal. Relative dates and times count from `now`, in its zone.
-pub fn parse(text: &str, _now: &ZonedDateTime) -> Goal {
-    let object = crate::words::split(text).pop().unwrap_or_default();
-    let intent = Intent { action: "find".to_owned(), object, start: 0, end: text.chars().count() };
-    Goal { text: text.to_owned(), intents: vec![intent], constraints: Vec::new() }
-}
-
 impl Goal {
     /// The constraints of one kind.
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Constraint> {
         self.constraints.iter().filter(move |constraint| constraint.kind == kind)
+    }
+
+    /// Where the user will be: the destination, or else the location.
+    pub fn whereabouts(&self) -> Option<&Constraint> {
+        self.of_kind(Kind::Destination).chain(self.of_kind(Kind::Location)).next()
+    }
+
+    /// The days that the goal is about. A second date, or a number of nights or days, ends the range.
+    pub fn dates(&self) -> Option<Dates> {
+        let mut stated = self
+            .constraints
+            .iter()
+            .filter_map(|found| if let Value::Dates(dates) = found.value { Some(dates) } else { None });
+        let Dates { date, until } = stated.next()?;
+        let after_stay = || {
+            let days =
+                self.count_of("night").or(self.count_of("day")).or(self.count_of("week").map(|weeks| 7.0 * weeks))?;
+            dates::plus_days(date, days as i64)
+        };
+        Some(Dates {
+            date,
+            until: until.or(stated.next().map(|second| second.date)).or_else(after_stay).filter(|until| *until > date),
+        })
+    }
+
+    /// The first budget or amount of money.
+    pub fn price(&self) -> Option<&Price> {
+        self.constraints
+            .iter()
+            .find_map(|found| if let Value::Price(price) = &found.value { Some(price) } else { None })
+    }
+
+    /// The count of a unit such as `person` or `room`.
+    pub fn count_of(&self, unit: &str) -> Option<f64> {
+        self.constraints.iter().find_map(|found| match &found.value {
+            Value::Quantity(quantity) if quantity.unit == unit => Some(quantity.count),
+            _ => None,
+        })
     }
 
     /// The text to search for: the goal without what it excludes.

@@ -43,7 +43,8 @@ pub fn lemma(word: &str, part: PartOfSpeech) -> Option<Cow<'_, str>> {
 
 /// The singular of a noun, or of a phrase's last word. Words that the dictionary lacks lose a plain plural "s".
 pub fn singular(noun: &str) -> String {
-    if let Some(lemma) = lemma(noun, PartOfSpeech::Noun) {
+    // WordNet knows "apis" only as a genus of bees.
+    if let Some(lemma) = lemma(noun, PartOfSpeech::Noun).filter(|_| noun != "apis") {
         return lemma.into_owned();
     }
     if let Some((modifiers, head)) = noun.rsplit_once(' ') {

@@ -1,0 +1,300 @@
+//! Places in a goal, and whether each is where, where from or where to.
+
+use super::Kind;
+use super::dates::is_calendar_word;
+use super::grammar::{is_content, is_noun};
+use super::tokens::{Cursor, Token, WordSet};
+use crate::lexicon::{self, PartOfSpeech, Sense};
+use crate::places::{self, Level, Place, PlaceRecord};
+
+/// Ways of travelling between towns.
+pub static LONG_JOURNEYS: WordSet = WordSet::new(
+    "flight flights fly flying plane airline airlines airfare train trains bus buses coach ferry one-way oneway roundtrip",
+);
+static OTHER_JOURNEYS: WordSet = WordSet::new(
+    "cab taxi ride rideshare shuttle drive driving directions route trip travel traveling travelling journey go going \
+     heading headed leaving departing commute ship shipping deliver delivery move moving departure vacation holiday visit",
+);
+/// What happens at a place although WordNet files it under no building.
+static LOCAL_THINGS: WordSet = WordSet::new(
+    "weather forecast table reservation reservations seating eat food dinner lunch event events concert movie movies stay",
+);
+static PREMISES: WordSet = WordSet::new("building establishment housing structure professional");
+static PLACE_ENDINGS: WordSet = WordSet::new(
+    "city town village county island islands isle beach springs falls lake lakes park valley hill hills heights creek bay \
+     harbor harbour point grove ridge river square airport station street avenue road",
+);
+static STREETS: WordSet = WordSet::new(
+    "street st avenue ave road rd boulevard blvd drive dr lane ln way court place square highway parkway circle",
+);
+const HERE: &[&str] =
+    &["near me", "nearby", "near here", "around me", "around here", "close to me", "close by", "in my area"];
+/// With no preposition before it, only a place of this many thousand people is taken for one.
+const WELL_KNOWN_THOUSANDS: u32 = 100;
+const LONGEST_NAME: usize = 7;
+/// How many steps lead from "bistro" up to "building".
+const KIND_DEPTH: usize = 3;
+
+/// What the words before a name say about it.
+#[derive(Clone, Copy, PartialEq)]
+enum Cue {
+    In,
+    At,
+    From,
+    To,
+    /// "For" or "of", which come before places and much else.
+    Weak,
+    None,
+}
+
+/// Recognises places in one goal.
+pub struct Locations {
+    is_journey: bool,
+    /// The writer uses capitals, so their absence means something.
+    has_capitals: bool,
+}
+
+impl Locations {
+    pub fn of(tokens: &[Token]) -> Self {
+        Self {
+            is_journey: tokens.iter().any(|token| LONG_JOURNEYS.has(&token.word) || OTHER_JOURNEYS.has(&token.word)),
+            has_capitals: tokens.iter().skip(1).any(|token| {
+                token.text.len() > 1 && token.text.starts_with(char::is_uppercase) && !token.word.starts_with("i'")
+            }),
+        }
+    }
+
+    /// The place whose name begins here, with any state or country after it. `previous` is the kind of the last place.
+    pub fn place<'a>(&self, start: Cursor<'a>, previous: Option<Kind>) -> Option<(Kind, Place, Cursor<'a>)> {
+        if let Some(end) = start.after(HERE) {
+            return Some((Kind::Location, Place::here(), end));
+        }
+        let cue = cue(start, previous);
+        let known = known_name(start, cue == Cue::In && !self.has_capitals)
+            .filter(|name| is_content(start) || name.end.at > start.at + 1 || start.is_in_capitals());
+        let written_end = address(start, cue, self.is_journey).or_else(|| self.written_name(start, cue));
+        // "Mountain View Diner" is longer than the town, but "Austin Texas" is the town and its state.
+        let is_whole =
+            |name: &KnownName| written_end.is_none_or(|end| end.at <= name.end.at) || qualifier(name.end).is_some();
+        let (place, end) = match known {
+            Some(name) if is_whole(&name) => self.known_place(start, &name, cue)?,
+            _ => self.unknown_place(start, written_end?, cue).or_else(|| self.known_place(start, &known?, cue))?,
+        };
+        let opens_route = end
+            .after(&["to", "-"])
+            .and_then(|next| known_name(next, false))
+            .is_some_and(|name| is_content(name.end.back()));
+        let kind = match cue {
+            Cue::From if self.is_journey || opens_route => Kind::Origin,
+            Cue::None | Cue::Weak if opens_route => Kind::Origin,
+            Cue::Weak if start.back().is(&["for"]) && LONG_JOURNEYS.has(start.back().back().word()) => {
+                Kind::Destination
+            }
+            Cue::To if self.is_journey || previous == Some(Kind::Origin) => Kind::Destination,
+            _ => Kind::Location,
+        };
+        Some((kind, place, end))
+    }
+
+    fn known_place<'a>(&self, start: Cursor<'a>, name: &KnownName<'a>, cue: Cue) -> Option<(Place, Cursor<'a>)> {
+        if let Some(area) = qualifier(name.end) {
+            let inside = |place: &&PlaceRecord| area.records.iter().any(|area| area.contains(place));
+            if let Some(place) = name.records.iter().find(inside) {
+                return Some((place.to_place(&name.key), area.end));
+            }
+            if let Some(town) =
+                self.unknown_place(start, name.end, cue).filter(|_| name.records[0].thousands < WELL_KNOWN_THOUSANDS)
+            {
+                return Some(town);
+            }
+        }
+        let place = name.records.iter().find(|place| self.is_meant(start, name, place, cue))?;
+        Some((place.to_place(&name.key), name.end))
+    }
+
+    /// Many names of places are also ordinary words, people's names or abbreviations.
+    fn is_meant(&self, start: Cursor, name: &KnownName, place: &PlaceRecord, cue: Cue) -> bool {
+        let is_located = cue == Cue::In || self.is_journey && matches!(cue, Cue::From | Cue::To);
+        if place.is_code {
+            return match place.level {
+                Level::Region => is_located && (start.is_in_capitals() || is_local(start.tokens)),
+                Level::Country => start.back().is(&["the"]) && cue != Cue::None && start.is_in_capitals(),
+                _ => is_located && self.is_journey && start.is_in_capitals(),
+            };
+        }
+        let is_capitalised = start.is_capitalised() && !start.starts_sentence();
+        let is_well_known = place.thousands >= WELL_KNOWN_THOUSANDS;
+        let is_single = name.end.at == start.at + 1;
+        let is_ordinary =
+            is_single && name.key.len() > 3 && lexicon::is_word(&name.key) && !lexicon::is_name(&name.key)
+                || is_single && name.key.len() <= 3 && lexicon::usage(&name.key).total() > 4;
+        if is_ordinary && !is_capitalised {
+            let is_rare_word = lexicon::usage(&name.key).total() <= 2;
+            let follows_thing = is_noun(start.back().back()) || self.is_journey;
+            let is_likely = is_rare_word || !self.has_capitals && follows_thing && cue == Cue::In;
+            return is_located
+                && is_likely
+                && !is_noun(name.end)
+                && (is_well_known || is_rare_word && is_local(start.tokens));
+        }
+        let is_in_longer_name = is_capitalised
+            && (name.end.is_capitalised() && is_content(name.end)
+                || cue == Cue::None && start.back().is_capitalised() && !start.back().starts_sentence());
+        match cue {
+            _ if is_located => true,
+            Cue::At => is_capitalised || is_well_known,
+            // "Send money to Austin" and "a film with Florence" speak of people.
+            Cue::To | Cue::From
+                if place.level == Level::City && is_single && !start.back().back().is(&["close", "next"]) =>
+            {
+                place.thousands >= 10 * WELL_KNOWN_THOUSANDS || name.end.is(&["to"])
+            }
+            _ => {
+                is_well_known
+                    && !is_ordinary
+                    && !is_in_longer_name
+                    && !start.back().is(&["by", "with", "named", "called"])
+                    && (name.key.len() > 2 || start.is_in_capitals())
+            }
+        }
+    }
+
+    /// The end of a name after a preposition: capitalised words, or in a goal without capitals words that are not English.
+    fn written_name<'a>(&self, start: Cursor<'a>, cue: Cue) -> Option<Cursor<'a>> {
+        let is_name_word = |cursor: Cursor| {
+            let is_marked = || match self.has_capitals {
+                true => cursor.is_capitalised(),
+                false => {
+                    cue == Cue::In
+                        && (!lexicon::is_word(cursor.word())
+                            || cursor.at > start.at && PLACE_ENDINGS.has(cursor.word()))
+                }
+            };
+            is_content(cursor) && is_marked() && !is_calendar_word(cursor)
+        };
+        if matches!(cue, Cue::None | Cue::Weak) || !is_name_word(start) {
+            return None;
+        }
+        let mut end = start.next();
+        while end.at < start.at + LONGEST_NAME && qualifier(end).is_none() {
+            let word = end.skip(&["of", "&", "de", "del", "la"]);
+            if !is_name_word(word) {
+                break;
+            }
+            end = word.next();
+        }
+        Some(end)
+    }
+
+    /// A name that GeoNames lacks counts when something else shows that it is a place.
+    fn unknown_place<'a>(&self, start: Cursor<'a>, end: Cursor<'a>, cue: Cue) -> Option<(Place, Cursor<'a>)> {
+        let words: Vec<_> = (start.at..end.at).map(|at| Cursor { at, ..start }).collect();
+        let spaced = words.iter().flat_map(|word| [if word.is_attached() { "" } else { " " }, word.text()]);
+        let named = Place { name: spaced.collect::<String>().trim_start().to_owned(), ..Place::default() };
+        if let Some(area) = qualifier(end).filter(|_| cue != Cue::None && cue != Cue::Weak) {
+            let Place { region, country, .. } = area.records[0].to_place(&area.key);
+            return Some((Place { level: Some(Level::City), region, country, ..named }, area.end));
+        }
+        let is_other_name = words.len() == 1
+            && (lexicon::is_name(start.word()) && lexicon::usage(start.word()).can_be(PartOfSpeech::Adjective)
+                || lexicon::usage(start.word()).total() > 4);
+        let has_ending = words.len() > 1 && (PLACE_ENDINGS.has(end.back().word()) || !start.is_alphabetic());
+        let is_place = match cue {
+            Cue::In => {
+                has_ending
+                    || !is_other_name
+                        && !start.is(&["imax", "economy", "premium", "business"])
+                        && is_local(start.tokens)
+            }
+            Cue::From | Cue::To => self.is_journey && !start.is_in_capitals() || has_ending,
+            Cue::At => has_ending,
+            Cue::Weak | Cue::None => false,
+        };
+        is_place.then_some((named, end))
+    }
+}
+
+fn cue(name: Cursor, previous: Option<Kind>) -> Cue {
+    let word = if name.back().is(&["the", "downtown", "central"]) { name.back().back() } else { name.back() };
+    match (word.back().word(), word.word()) {
+        ("arriving" | "arrive" | "arrives" | "landing" | "land" | "lands", "in" | "at") | ("destination", "is") => {
+            Cue::To
+        }
+        ("departing" | "starting" | "start", "in" | "at") | ("out", "of") => Cue::From,
+        (_, "in" | "near" | "around" | "within" | "outside") | ("city" | "area" | "town", "of") => Cue::In,
+        (_, "from" | "leaving" | "departing" | "leave" | "depart" | "between") => Cue::From,
+        (_, "to" | "into" | "towards" | "visit" | "visiting" | "reach") | ("leaving" | "bound" | "headed", "for") => {
+            Cue::To
+        }
+        (_, "and" | "-") if previous == Some(Kind::Origin) => Cue::To,
+        (_, "at") => Cue::At,
+        (_, "for" | "of") => Cue::Weak,
+        _ => Cue::None,
+    }
+}
+
+/// The longest run of tokens that GeoNames has a place for.
+struct KnownName<'a> {
+    key: String,
+    records: Vec<PlaceRecord<'static>>,
+    end: Cursor<'a>,
+}
+
+fn known_name(start: Cursor, codes_in_any_case: bool) -> Option<KnownName> {
+    let (mut key, mut cursor, mut longest) = (String::new(), start, None);
+    while cursor.is_alphabetic() {
+        let word = cursor.word();
+        if word.bytes().all(|letter| letter.is_ascii_lowercase()) {
+            key.push_str(word)
+        } else {
+            key.push_str(&places::key(word))
+        }
+        let mut records = places::records(&key);
+        records.retain(|place| !place.is_code || codes_in_any_case || start.is_in_capitals());
+        if !records.is_empty() {
+            longest = Some(KnownName { key: key.clone(), records, end: cursor.next() });
+        }
+        key.push(' ');
+        if !places::has_prefix(&key) {
+            break;
+        }
+        cursor = if cursor.is(&["st", "ft", "mt"]) { cursor.next().skip(&["."]) } else { cursor.next() };
+    }
+    longest
+}
+
+/// The state or country that follows a town, as in "Portland, OR" and "london uk".
+fn qualifier(after_town: Cursor) -> Option<KnownName> {
+    let start = after_town.skip(&[","]);
+    let mut area = known_name(start, start.word().len() == 2 && is_content(start) && !is_noun(start.next()))?;
+    // "New York" and "Washington" are cities first, but states after a town.
+    area.records.retain(|area| matches!(area.level, Level::Region | Level::Country));
+    (!area.records.is_empty()).then_some(area)
+}
+
+/// The end of a street address such as "491 30th Street #103".
+fn address(start: Cursor, cue: Cue, is_journey: bool) -> Option<Cursor> {
+    let is_cued = cue == Cue::At || is_journey && matches!(cue, Cue::From | Cue::To);
+    if !is_cued || start.word().parse::<u32>().is_err() {
+        return None;
+    }
+    let words = std::iter::successors(Some(start.next()), |word| Some(word.next())).take(LONGEST_NAME);
+    let mut name = words.take_while(|word| is_content(*word) || word.word().parse::<u32>().is_ok());
+    let capitalised = name.clone().take_while(|word| word.is_capitalised() && !is_calendar_word(*word)).last();
+    let end = name.find(|word| word.at > start.at + 1 && STREETS.has(word.word())).or(capitalised)?.next();
+    Some(end.after(&["#"]).filter(|number| number.is_attached()).map_or(end, Cursor::next))
+}
+
+/// Whether the goal asks for something that is found at a place, such as a restaurant or a dentist.
+fn is_local(tokens: &[Token]) -> bool {
+    fn is_premises(sense: &Sense, depth: usize) -> bool {
+        sense.words.iter().any(|word| PREMISES.has(word))
+            || depth > 0 && sense.broader().any(|broader| is_premises(&broader, depth - 1))
+    }
+    tokens.iter().any(|token| LOCAL_THINGS.has(&token.word))
+        || (0..tokens.len()).map(|at| Cursor { tokens, at }).filter(|cursor| is_content(*cursor)).any(|cursor| {
+            lexicon::senses(cursor.word(), PartOfSpeech::Noun)
+                .first()
+                .is_some_and(|sense| is_premises(sense, KIND_DEPTH))
+        })
+}
