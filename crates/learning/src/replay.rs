@@ -1,0 +1,255 @@
+//! Turning the log into lists to learn from, by replaying it: each list's features use earlier events only.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+use rustc_hash::{FxHashMap, FxHashSet};
+use signpost_catalog::{Catalog, Filter, Groups, Scope};
+use signpost_ontology::{Ontology, TopicIndex};
+
+use crate::Asking;
+use crate::features::{Row, as_list, built_in_ranker, feature_names};
+use crate::graph::Vertex;
+use crate::history::{History, Pause, Pick};
+use crate::process::{ProcessModel, Recipe};
+use crate::questions::{Candidate, Questions, Trail, children};
+use crate::ranking::{Lists, Ranker};
+use crate::services::Services;
+
+/// The latest part of the log, one in this many events, is held out to judge what was learned from the rest.
+const HELD_OUT: usize = 5;
+/// Beyond this many events, evenly spaced ones become lists. Every event still counts in the features.
+const MOST_QUESTION_EVENTS: usize = 24_000;
+const MOST_SERVICE_EVENTS: usize = 12_000;
+const MOST_PROCESS_EVENTS: usize = 20_000;
+/// A longer run is cut, so that taking in the earlier events stays cheap.
+const LONGEST_RUN: usize = 16;
+/// A long list keeps its wanted rows, this many of the likeliest others, and a sample of the rest.
+const LIKELIEST_ROWS: usize = 16;
+const SAMPLED_ROWS: usize = 12;
+
+/// The picks to learn from.
+#[derive(Default)]
+pub struct Log {
+    uses: Vec<Use>,
+    users: FxHashSet<Arc<str>>,
+}
+
+pub(crate) struct Use {
+    pub user: Arc<str>,
+    pub pick: Pick,
+    trail: Trail,
+}
+
+impl Log {
+    /// Adds a pick, with the dialog that led to it if there was one. They may come in any order.
+    pub fn push(&mut self, user: &str, pick: Pick, trail: Trail) {
+        let user = self.users.get(user).cloned().unwrap_or_else(|| user.into());
+        self.users.insert(user.clone());
+        self.uses.push(Use { user, pick, trail });
+    }
+}
+
+/// A log in order of time, ready to be replayed against a catalog.
+pub struct Replay<'a> {
+    pub(crate) catalog: &'a Catalog,
+    ontology: &'a Ontology,
+    scope: Scope,
+    uses: Vec<Use>,
+    /// Where the held-out events begin.
+    cut: usize,
+}
+
+/// Lists from the earlier events, to train on, and from the later ones, to judge by.
+pub struct Examples {
+    pub earlier: Lists,
+    pub later: Lists,
+    /// How many of the earlier lists are turns of real dialogs.
+    pub dialog_turns: usize,
+    /// Whose each later list is.
+    pub(crate) users: Vec<Arc<str>>,
+    /// The question of each later row. Lists of services have none.
+    pub(crate) vertices: Vec<Vertex>,
+    /// How many later events gave no list of services, because the one used was not a candidate.
+    pub(crate) missed: usize,
+    likelihood: Ranker,
+}
+
+impl<'a> Replay<'a> {
+    /// Orders the log by time, and by user within a second, so that interleaving changes nothing.
+    pub fn new(catalog: &'a Catalog, ontology: &'a Ontology, log: Log) -> Self {
+        let mut uses = log.uses;
+        uses.sort_by(|a, b| (a.pick.second(), &a.user).cmp(&(b.pick.second(), &b.user)));
+        let scope = catalog.scope(&Groups::All, &Filter::default());
+        Self { catalog, ontology, scope, cut: uses.len() - uses.len() / HELD_OUT, uses }
+    }
+
+    /// The earlier events, and the held-out later ones.
+    pub(crate) fn slices(&self) -> (&[Use], &[Use]) {
+        self.uses.split_at(self.cut)
+    }
+
+    /// A process model of the earlier events.
+    pub fn process_model(&self, recipe: Recipe) -> ProcessModel {
+        let earlier = self.slices().0;
+        ProcessModel::train(self.catalog, &runs(&earlier[earlier.len().saturating_sub(MOST_PROCESS_EVENTS)..]), recipe)
+    }
+
+    /// Lists of questions: each turn of a dialog, or else the choices along the service's topic path.
+    pub fn questions(&self) -> Examples {
+        let mut siblings: FxHashMap<Option<TopicIndex>, Vec<Candidate>> = FxHashMap::default();
+        let mut taught = 0;
+        self.replay(MOST_QUESTION_EVENTS, |asking, number, used, examples| {
+            taught += 1;
+            let mut lists = self.dialog_lists(asking, used);
+            examples.dialog_turns += if number < self.cut { lists.len() } else { 0 };
+            if lists.is_empty()
+                && let Some(entry) = self.catalog.get(used.pick.slot)
+            {
+                let path = self.ontology.path_to(entry.slot, &entry.service);
+                // Every event teaches the first step. One in four also teaches a deeper one, and those take turns.
+                let deeper = (taught % 4 == 0 && path.len() > 1).then(|| path[taught / 4 % (path.len() - 1)]);
+                for parent in std::iter::once(None).chain(deeper.map(Some)) {
+                    let candidates =
+                        siblings.entry(parent).or_insert_with(|| children(self.ontology, &self.scope, parent));
+                    let questions = Questions::describe(asking, parent, candidates, false);
+                    let wanted = (0..candidates.len()).map(|at| leads_to(&questions, at, &used.pick)).collect();
+                    lists.push((questions, wanted));
+                }
+            }
+            for (questions, wanted) in lists {
+                let kept = examples.add(number >= self.cut, used, &questions.rows, &wanted);
+                examples.vertices.extend(kept.into_iter().map(|at| Vertex::of(&questions.topic(at).id)));
+            }
+        })
+    }
+
+    /// Lists of services: the candidates that would have been ranked just before each event.
+    pub fn services(&self, process: Option<&ProcessModel>) -> Examples {
+        self.services_from(0, process)
+    }
+
+    /// The later of those lists alone.
+    pub fn later_services(&self, process: &ProcessModel) -> Lists {
+        self.services_from(self.cut, Some(process)).later
+    }
+
+    fn services_from(&self, first: usize, process: Option<&ProcessModel>) -> Examples {
+        self.replay(MOST_SERVICE_EVENTS, |asking, number, used, examples| {
+            if number < first {
+                return;
+            }
+            let services = Services::likely(asking, process);
+            let wanted: Vec<bool> = services.slots.iter().map(|slot| *slot == used.pick.slot).collect();
+            examples.missed += usize::from(number >= self.cut && !wanted.contains(&true));
+            examples.add(number >= self.cut, used, &services.rows, &wanted);
+        })
+    }
+
+    /// Calls `teach` just before each of at most `most` events joins the history.
+    fn replay(&self, most: usize, mut teach: impl FnMut(&Asking, usize, &Use, &mut Examples)) -> Examples {
+        let (mut history, mut examples) = (History::default(), Examples::new());
+        for (number, used) in self.uses.iter().enumerate() {
+            if number * most % self.uses.len() < most {
+                let (user, now) = (Some(&*used.user), used.pick.situation);
+                let asking = Asking {
+                    catalog: self.catalog,
+                    ontology: self.ontology,
+                    scope: &self.scope,
+                    history: &history,
+                    user,
+                    now,
+                };
+                teach(&asking, number, used, &mut examples);
+            }
+            history.record(&used.user, false, used.pick.clone());
+        }
+        examples
+    }
+
+    /// The wanted questions of a turn are those answered yes. A turn with no yes teaches nothing.
+    fn dialog_lists<'b>(&self, asking: &Asking<'b>, used: &Use) -> Vec<(Questions<'b>, Vec<bool>)> {
+        let (mut lists, mut after) = (Vec::new(), None);
+        for turn in used.trail.turns.iter().filter(|turn| !turn.yes.is_empty()) {
+            let offered = turn.offered.iter().filter_map(|(id, facts)| {
+                Some((
+                    Candidate { topic: asking.ontology.topic(asking.ontology.find(id)?), facts: *facts },
+                    turn.yes.contains(id),
+                ))
+            });
+            let (candidates, wanted): (Vec<_>, Vec<_>) = offered.unzip();
+            lists.push((Questions::in_dialog(asking, after, &candidates), wanted));
+            after = turn.yes.last().and_then(|id| self.ontology.find(id));
+        }
+        lists
+    }
+}
+
+fn leads_to(questions: &Questions, at: usize, pick: &Pick) -> bool {
+    let topic = questions.topic(at);
+    topic.fit(pick.slot) >= Some(topic.belonging())
+}
+
+/// Splits each user's picks into runs of activity.
+pub(crate) fn runs(uses: &[Use]) -> Vec<Vec<&Pick>> {
+    let (mut runs, mut latest) = (Vec::<Vec<&Pick>>::new(), FxHashMap::<&str, usize>::default());
+    for Use { user, pick, .. } in uses {
+        let continues = |run: &Vec<&Pick>| {
+            run.len() < LONGEST_RUN
+                && run.last().is_some_and(|last| Pause::between(&last.situation, &pick.situation) != Pause::Longer)
+        };
+        match latest.get(&**user).filter(|run| continues(&runs[**run])) {
+            Some(&run) => runs[run].push(pick),
+            None => {
+                latest.insert(user, runs.len());
+                runs.push(vec![pick]);
+            }
+        }
+    }
+    runs
+}
+
+impl Examples {
+    fn new() -> Self {
+        let (earlier, later) = (Lists::new(feature_names()), Lists::new(feature_names()));
+        Self {
+            earlier,
+            later,
+            dialog_turns: 0,
+            users: Vec::new(),
+            vertices: Vec::new(),
+            missed: 0,
+            likelihood: built_in_ranker(),
+        }
+    }
+
+    /// Adds a list, unless it has nothing to tell apart. Returns the positions of the rows kept in a later list.
+    fn add(&mut self, is_later: bool, used: &Use, rows: &[Row], wanted: &[bool]) -> Vec<usize> {
+        let (right, mut wrong): (Vec<usize>, Vec<usize>) = (0..rows.len()).partition(|at| wanted[*at]);
+        if right.is_empty() || wrong.is_empty() {
+            return Vec::new();
+        }
+        let mut kept = right.into_iter().map(|at| (at, 1.0)).collect_vec();
+        if wrong.len() > LIKELIEST_ROWS + SAMPLED_ROWS {
+            let scores = self.likelihood.scores(&as_list(rows));
+            wrong.sort_by(|a, b| scores[*b].total_cmp(&scores[*a]));
+            let rest = wrong.split_off(LIKELIEST_ROWS);
+            let mut random = StdRng::seed_from_u64(used.pick.second() as u64 ^ rows.len() as u64);
+            kept.extend(
+                rest.sample(&mut random, SAMPLED_ROWS).map(|at| (*at, rest.len() as f32 / SAMPLED_ROWS as f32)),
+            );
+        }
+        kept.extend(wrong.into_iter().map(|at| (at, 1.0)));
+        let sample = kept.iter().map(|(at, stands_for)| (&rows[*at], u8::from(wanted[*at]), *stands_for));
+        if !is_later {
+            self.earlier.push_sample(sample);
+            return Vec::new();
+        }
+        self.later.push_sample(sample);
+        self.users.push(used.user.clone());
+        kept.into_iter().map(|(at, _)| at).collect()
+    }
+}
