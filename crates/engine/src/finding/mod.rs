@@ -82,11 +82,8 @@ impl Engine {
 
     fn weigh<'a>(&self, inquiry: &Inquiry, mut ranking: Ranking<'a>) -> Ranking<'a> {
         self.finding.past_goals.read().weigh(&mut ranking, inquiry.user);
-<<<<<<< Updated upstream
         crate::constraints::weigh(inquiry, &mut ranking);
-=======
         crate::history::weigh(self, inquiry, &mut ranking);
->>>>>>> Stashed changes
         ranking.sort();
         ranking
     }
