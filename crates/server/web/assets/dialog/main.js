@@ -1,0 +1,23 @@
+// The page where a person finds a service.
+
+import { startRouter } from "../shared/router.js";
+import { conversationView } from "./conversation.js";
+import { identify, isEmbedded, prepareFrame } from "./frame.js";
+import { homeView } from "./home.js";
+import { personalDataView } from "./personal-data.js";
+import { serviceView } from "./service.js";
+import { tasteView } from "./taste.js";
+
+/** @type {Map<string, import("../shared/router.js").View>} */
+const VIEWS = new Map([
+  ["dialog", conversationView],
+  ["service", serviceView],
+  ["taste", tasteView],
+  ["me", personalDataView],
+]);
+
+if (isEmbedded) prepareFrame();
+startRouter((name) => async (query) => {
+  if (isEmbedded) await identify();
+  return (VIEWS.get(name) ?? homeView)(query);
+});

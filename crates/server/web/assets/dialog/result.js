@@ -1,0 +1,55 @@
+// One result of a dialog.
+
+import { button, copyable, hint } from "../shared/controls.js";
+import { h, outsideLink } from "../shared/dom.js";
+import { serviceAddress } from "./service.js";
+
+/** @import { Found } from "../../types/finding.js" */
+
+/**
+ * The request is unfolded on the chosen result, or before a choice on the first.
+ * @param {Found} service @param {{chosen?: string, isFirst: boolean, choose: (service: Found) => unknown}} standing
+ */
+export function resultCard(service, { chosen, isFirst, choose }) {
+  const isChosen = service.id === chosen;
+  const leads = chosen ? isChosen : isFirst;
+  const action = isChosen
+    ? h("span", { class: "badge" }, "Chosen")
+    : button("Choose", () => choose(service), {
+        class: leads ? "small primary" : "small",
+        "aria-label": `Choose ${service.name}`,
+      });
+  const title = h("h3", {}, h("a", { href: serviceAddress(service.id) }, service.name));
+  return h(
+    "article",
+    { class: isChosen ? "panel result chosen" : "panel result" },
+    h(
+      "header",
+      {},
+      h("div", {}, title, service.categories?.[0] && hint(service.categories[0].replaceAll(">", "›"))),
+      action,
+    ),
+    service.description && h("p", { class: "description" }, service.description),
+    service.why.length > 0 && h("p", { class: "why" }, service.why.join(" ")),
+    operation(service, leads),
+  );
+}
+
+/** The best operation, with the request that the goal has filled in. @param {Found} service @param {boolean} open */
+function operation({ name, operations: [best], request }, open) {
+  if (!best) return null;
+  const text = request?.link ?? request?.curl;
+  return h(
+    "details",
+    { open: open && !!text },
+    h("summary", {}, text ? "Ready request: " : "Best operation: ", best.name),
+    h(
+      "div",
+      { class: "stack request" },
+      best.description && hint(best.description, " ", request?.link && outsideLink(request.link, `Open at ${name}`)),
+      text && copyable(text, `the request to ${name}`),
+      !!request?.missing.length &&
+        hint(`Still needed: ${request.missing.map((input) => input.description || input.name).join(", ")}`),
+    ),
+  );
+}
