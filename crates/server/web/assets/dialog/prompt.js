@@ -31,7 +31,7 @@ function questions({ questions: all, alternates }, reply) {
   const none = button("None of these", () => reply({ no: all.map(({ id }) => id) }), { class: "plain" });
   return [
     sign(alternates ? "Closest to what you said" : "To narrow it down", top.text, answers),
-    topics.length > 0 && [h("h2", { class: "eyebrow" }, "Or do you prefer"), list("row topics", [...topics, none])],
+    topics.length > 0 && [h("h2", { class: "eyebrow" }, "Or do you prefer"), list("row", [...topics, none])],
   ];
 }
 

@@ -1,10 +1,12 @@
 // One result of a dialog.
 
 import { button, copyable, hint } from "../shared/controls.js";
-import { h, outsideLink } from "../shared/dom.js";
+import { h, list, outsideLink } from "../shared/dom.js";
 import { serviceAddress } from "./service.js";
 
 /** @import { Found } from "../../types/finding.js" */
+
+const CATEGORY_STEPS = 2;
 
 /**
  * The request is unfolded on the chosen result, or before a choice on the first.
@@ -19,18 +21,14 @@ export function resultCard(service, { chosen, isFirst, choose }) {
         class: leads ? "small primary" : "small",
         "aria-label": `Choose ${service.name}`,
       });
+  const category = service.categories?.[0]?.split(">").slice(-CATEGORY_STEPS).join("›");
   const title = h("h3", {}, h("a", { href: serviceAddress(service.id) }, service.name));
   return h(
     "article",
     { class: isChosen ? "panel result chosen" : "panel result" },
-    h(
-      "header",
-      {},
-      h("div", {}, title, service.categories?.[0] && hint(service.categories[0].replaceAll(">", "›"))),
-      action,
-    ),
+    h("header", {}, h("div", {}, title, hint(category)), action),
     service.description && h("p", { class: "description" }, service.description),
-    service.why.length > 0 && h("p", { class: "why" }, service.why.join(" ")),
+    list("row why", service.why),
     operation(service, leads),
   );
 }
