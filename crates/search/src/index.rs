@@ -169,3 +169,52 @@ impl Centre {
         Self { sum, count, direction: Vector::from_values(&mean), length }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use signpost_catalog::{Entry, Filter, Groups, Operation};
+
+    use super::*;
+
+    const TEXT: &str = "((tide|tables|harbour|boat|renewPermit|map) ){0,6}";
+
+    fn any_change() -> impl Strategy<Value = (Slot, Option<Entry>)> {
+        (0..40u32, proptest::option::weighted(0.8, (TEXT, TEXT, vec(TEXT, 0..3)))).prop_map(|(slot, texts)| {
+            let service = texts.map(|(name, description, operations)| {
+                let operations = operations.into_iter().map(|name| Operation { name, ..Operation::default() }).collect();
+                Service { id: slot.to_string(), name, description, operations, ..Service::default() }
+            });
+            (slot, service.map(|service| Entry { slot, source: String::new(), service }))
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig::with_cases(12))]
+        #[test]
+        fn edited_saved_and_rebuilt_indexes_rank_alike(batches in vec(vec(any_change(), 1..12), 1..8), goal in TEXT) {
+            let (mut catalog, mut edited) = (Catalog::default(), Index::default());
+            for batch in batches {
+                let changed: Vec<Slot> = batch.iter().map(|(slot, _)| *slot).collect();
+                catalog = catalog.updated(batch);
+                edited = edited.updated(&catalog, &changed)?;
+            }
+            let (query, scope) = (Query::of_words(&goal), catalog.scope(&Groups::All, &Filter::default()));
+            let best = |index: &Index| index.rank(&catalog, &query, &scope, 5).candidates().to_vec();
+            let rebuilt = Index::build(&catalog)?;
+            prop_assert_eq!(best(&edited), best(&rebuilt));
+            prop_assert_eq!(best(&Index::from_bytes(&edited.to_bytes()?)?), best(&rebuilt));
+
+            let scanned = rebuilt.rank_slots(&catalog, &query, &scope, &Vec::from_iter(scope.slots()));
+            let matching = scanned.candidates().iter().filter(|candidate| candidate.score > 0.0);
+            prop_assert_eq!(best(&rebuilt), Vec::from_iter(matching.take(5).copied()));
+        }
+    }
+
+    #[test]
+    fn other_bytes_are_refused() {
+        assert!(matches!(Index::from_bytes(b"signpost index 0\n"), Err(IndexError::Format)));
+        assert!(matches!(Index::from_bytes(&[FORMAT, b"\x05"].concat()), Err(IndexError::Damaged(_))));
+    }
+}

@@ -174,3 +174,39 @@ fn bits(values: &[f32; DIMENSIONS], test: impl Fn(f32) -> bool) -> Signs {
     let word = |values: &[f32; 64]| values.iter().fold(0, |word, value| word << 1 | u64::from(test(*value)));
     std::array::from_fn(|at| word(&values.as_chunks().0[at]))
 }
+
+#[cfg(test)]
+mod tests {
+    use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+    use super::*;
+
+    /// A point scattered around one of 30 centres.
+    fn point(number: u64) -> Vector {
+        let noise = |seed, at: usize| f32::from(xxh3_64_with_seed(&at.to_le_bytes(), seed) as i8);
+        Vector::from_values(&std::array::from_fn(|at| noise(number % 30, at) + noise(100 + number, at)))
+    }
+
+    #[test]
+    fn the_scan_finds_the_nearest_among_the_allowed() {
+        let mut vectors = Vectors::default();
+        vectors.set((0..3_000).map(|slot| (slot, vec![point(slot.into())])).collect());
+        let (goal, allows) = (point(9_001), |slot: Slot| slot % 4 == 1);
+        let distance = |slot: &Slot| -vectors.get(*slot)[0].similarity(&goal);
+        let nearest = (0..3_000).filter(|slot| allows(*slot)).k_smallest_by(10, |a, b| distance(a).total_cmp(&distance(b)));
+        let found = vectors.near(&Probe::new(&goal), 60, allows);
+        assert!(found.len() < 100 && found.iter().all(|slot| allows(*slot)));
+        assert!(nearest.into_iter().all(|slot| found.contains(&slot)));
+    }
+
+    #[test]
+    fn a_change_leaves_other_slots_and_earlier_clones_alone() {
+        let mut vectors = Vectors::default();
+        vectors.set(vec![(3, (0..40).map(point).collect()), (2_000, vec![point(50)]), (2, vec![point(51)])]);
+        let earlier = vectors.clone();
+        vectors.set(vec![(2, Vec::new())]);
+        assert_eq!((vectors.get(2), earlier.get(2)), (&[][..], &[point(51)][..]));
+        assert_eq!(vectors.get(2_000), [point(50)]);
+        assert!(vectors.closest(3, &Probe::new(&point(37))) > 0.999);
+    }
+}

@@ -1,0 +1,57 @@
+//! Goals that share no word with the service they want.
+
+use signpost_language::embedding::Embedder;
+use signpost_test_support::{Signpost, Value, ids, json};
+
+use crate::{search, service, why};
+
+fn catalog() -> Vec<Value> {
+    let operations = json!([
+        {"name": "listStations", "description": "Lists measuring stations"},
+        {"name": "getPrecipitation", "description": "Expected showers and snowfall for the coming days"},
+        {"name": "getSunrise", "description": "Times of dawn and dusk"},
+    ]);
+    vec![
+        service("cars", "Wheels", "Rent a car by the day"),
+        service("stays", "Pillow", "Book a hotel room"),
+        service("food", "Crumb", "Order bread and cakes from a bakery"),
+        json!({"id": "sky", "name": "Skyward", "description": "Weather forecasts", "operations": operations}),
+    ]
+}
+
+#[test]
+fn the_model_finds_the_service_and_its_operation() {
+    let server = Signpost::with_model().with_services(&catalog()).serve();
+    let found = search(&server.admin(), "is it going to rain");
+    assert_eq!((ids(&found)[0], &found["match"]), ("sky", &json!("good")));
+    assert_eq!(found["services"][0]["operations"][0]["name"], "getPrecipitation");
+
+    let both = search(&server.admin(), "I need somewhere to sleep. After that I have to hire a vehicle.");
+    assert!(ids(&both)[..2].contains(&"stays") && ids(&both)[..2].contains(&"cars"), "{both}");
+}
+
+#[test]
+fn concepts_reach_words_that_the_catalog_lacks() {
+    let signpost = Signpost::keywords_only().with_services(&catalog());
+    let server = signpost.serve();
+    for (goal, id, reason) in [("an automobile", "cars", "“car”"), ("a motel", "stays", "“hotel”")] {
+        let found = search(&server.admin(), goal);
+        assert_eq!(ids(&found), [id]);
+        assert!(why(&found["services"][0]).contains(reason), "{found}");
+    }
+    drop(server);
+    let plain = signpost.env("SIGNPOST_SEARCH__EXPAND", "false").serve();
+    assert_eq!(search(&plain.admin(), "an automobile")["match"], "none");
+}
+
+#[test]
+fn the_encoder_agrees_with_onnxruntime() {
+    // Importing fetches the model if it is not there yet.
+    Signpost::with_model().with_services(&catalog());
+    let embedder = Embedder::load(&dirs::cache_dir().unwrap().join("signpost/all-MiniLM-L6-v2")).unwrap();
+    let (goal, too_long) = (embedder.embed("book a hotel"), "Reserve a room at an inn. ".repeat(40));
+    for (text, expected) in [("somewhere to sleep tonight", 0.332), ("Café menus, 天気予報", 0.298), (&too_long, 0.379)] {
+        let similarity = goal.similarity(&embedder.embed(text));
+        assert!((similarity - expected).abs() < 0.03, "{similarity} for {text}");
+    }
+}
