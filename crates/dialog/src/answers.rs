@@ -139,5 +139,6 @@ fn is_kind(ontology: &Ontology, topic: TopicIndex) -> bool {
 
 pub(crate) fn same_root(left: &str, right: &str) -> bool {
     let (short, long) = if left.len() <= right.len() { (left, right) } else { (right, left) };
-    long.starts_with(short) && (short.len() >= SHARED_ROOT || short.len() == long.len())
+    long.strip_prefix(short)
+        .is_some_and(|ending| short.len() >= SHARED_ROOT || ending.is_empty() || short.len() > 3 && ending == "al")
 }

@@ -16,6 +16,12 @@ const SURE: f32 = 0.95;
 /// A question must promise this many bits, and this share of the belief must be about its topic.
 const LEAST_GAIN: f32 = 0.03;
 const LEAST_MASS: f32 = 0.004;
+/// A topic is far from the goal unless it has this many times its usual share of the belief, or else an ample share.
+const LEAST_LIFT: f32 = 1.5;
+const AMPLE_MASS: f32 = 0.2;
+/// A topic goes without saying if it has this share of the belief and all of the leading services.
+const OBVIOUS_MASS: f32 = 0.6;
+const LEADERS: usize = 5;
 /// The aim is to find the likeliest service, not to order the tail, so gain is taken on a sharpened belief.
 const FIRST_SHARPNESS: f32 = 1.2;
 const LATER_SHARPNESS: f32 = 1.0;
@@ -140,6 +146,14 @@ impl Belief {
         }
         let mut topics = (0..).zip(masses).filter(|(_, mass)| *mass >= LEAST_MASS).collect::<Vec<(TopicIndex, f32)>>();
         topics.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        let is_suggested =
+            |(topic, mass): &(TopicIndex, f32)| *mass >= (LEAST_LIFT * ontology.breadth(*topic)).min(AMPLE_MASS);
+        if topics.iter().any(is_suggested) {
+            topics.retain(is_suggested);
+        }
+        let leaders = &self.likeliest[..self.likeliest.len().min(LEADERS)];
+        let leads = |topic| leaders.iter().all(|leader| ontology.topic(topic).fit(leader.slot) > Some(Fit::Implied));
+        topics.retain(|(topic, mass)| *mass < OBVIOUS_MASS || !leads(*topic));
         let column = |(topic, _)| Some(Column { topic, favour: asking.favour(topic)?, members: Vec::new() });
         let mut columns = topics.into_iter().filter_map(column).take(SHORTLIST).collect_vec();
         let mut column_of = vec![u8::MAX; ontology.len()];

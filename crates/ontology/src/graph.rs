@@ -84,6 +84,11 @@ impl Ontology {
         self.graph.node_count()
     }
 
+    /// Roughly the share of the catalog that a topic leads to.
+    pub fn breadth(&self, index: TopicIndex) -> f32 {
+        self.topic(index).members.len() as f32 / self.starts.len().max(1) as f32
+    }
+
     /// Whether there are no topics.
     pub fn is_empty(&self) -> bool {
         self.len() == 0

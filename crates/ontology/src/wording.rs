@@ -1,10 +1,12 @@
 //! Labels and grammatical questions.
 
 use itertools::Itertools;
-use signpost_language::lexicon::{self, PartOfSpeech};
+use signpost_language::lexicon::{self, Domain, PartOfSpeech};
 
 const DETERMINERS: [&str; 7] = ["a", "an", "the", "your", "my", "our", "all"];
 const PREPOSITIONS: [&str; 11] = ["of", "for", "to", "in", "on", "by", "with", "at", "from", "as", "up"];
+const ACTIVITY_ENDINGS: [&str; 8] = ["ation", "ction", "ition", "ment", "ance", "ity", "ism", "ing"];
+const DEEPEST_SPORT: usize = 5;
 
 /// A label as it is shown: with single spaces, and a capital unless its first word has its own, as "eCommerce" does.
 pub(crate) fn label(text: &str) -> String {
@@ -39,7 +41,7 @@ pub(crate) fn preference(phrase: &str, countable: bool) -> String {
     let is_adjective = usage.share(PartOfSpeech::Adjective) > 0.6 && !is_plural;
     let takes_article = countable
         && usage.can_be(PartOfSpeech::Noun)
-        && !(is_plural || lexicon::is_mass_noun(head) || lexicon::is_name(head) || head.ends_with("'s"))
+        && !(is_plural || is_uncounted(head) || lexicon::is_name(head) || head.ends_with("'s"))
         && !words.iter().any(|word| ["and", "or"].contains(word) || DETERMINERS.contains(word));
     let before = match (is_adjective, takes_article) {
         (true, _) => "something ",
@@ -48,6 +50,17 @@ pub(crate) fn preference(phrase: &str, countable: bool) -> String {
         _ => "",
     };
     format!("Do you prefer {before}{phrase}?")
+}
+
+/// Whether a singular noun goes without "a" when it is a topic: a mass noun, an activity or a sport.
+fn is_uncounted(noun: &str) -> bool {
+    let Some(sense) = lexicon::senses(noun, PartOfSpeech::Noun).into_iter().next() else { return false };
+    let is_abstract = !matches!(sense.domain, Domain::Artifact | Domain::Person | Domain::Location | Domain::Group);
+    let mut broader = std::iter::successors(Some(sense), |sense| sense.broader().next()).skip(1).take(DEEPEST_SPORT);
+    lexicon::is_mass_noun(noun)
+        || ["wear", "ware"].iter().any(|ending| noun.ends_with(ending))
+        || is_abstract && ACTIVITY_ENDINGS.iter().any(|ending| noun.ends_with(ending))
+        || broader.any(|sense| sense.domain == Domain::Act && ["sport", "game"].contains(&sense.words[0]))
 }
 
 /// A label as it would stand within a sentence: lists joined by a word, and capitals only for names and initials.
@@ -112,6 +125,8 @@ mod tests {
             ("Italian Restaurant", "Do you prefer an Italian restaurant?"),
             ("SMS gateway", "Do you prefer an SMS gateway?"),
             ("Weather", "Do you prefer weather?"),
+            ("Accommodation", "Do you prefer accommodation?"),
+            ("Tennis", "Do you prefer tennis?"),
             ("Financial", "Do you prefer something financial?"),
             ("Health_and_Fitness", "Do you prefer health and fitness?"),
             ("Arts & Entertainment", "Do you prefer arts and entertainment?"),

@@ -8,6 +8,7 @@ use signpost_learning::profile::CurrentTask;
 use signpost_search::{Correction, Match};
 use utoipa::ToSchema;
 
+use crate::constraints::PlanStep;
 use crate::finding::Found;
 
 /// A task that tends to follow.
@@ -15,6 +16,7 @@ use crate::finding::Found;
 pub struct NextTask {
     pub id: String,
     pub label: String,
+    pub goal: String,
 }
 
 /// Begins a dialog.
@@ -34,8 +36,6 @@ pub struct NewDialog {
     pub private: bool,
     /// What the user is doing now, from the profile that they keep.
     pub task: Option<CurrentTask>,
-    /// The dialog that suggested this goal as a next task. Its places and dates carry over.
-    pub after: Option<String>,
 }
 
 /// A reply to one turn. A question that it leaves out is unanswered, which is not a no.
@@ -103,6 +103,9 @@ pub struct Turn {
     /// The questions are the topics closest to the free text just given.
     pub alternates: bool,
     pub services: Vec<Found>,
+    /// On the first turn of a goal with several intents, the results for each.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub plan: Vec<PlanStep>,
     /// What was said on each earlier turn.
     pub answers: Vec<Said>,
     /// The id of the chosen service.

@@ -9,6 +9,7 @@ use signpost_search::Match;
 use utoipa::ToSchema;
 
 use super::{Answer, DialogChoice, DialogState, NewDialog, Turn};
+use crate::constraints::MissingInput;
 use crate::finding::Found;
 use crate::{Caller, Engine, Result, limits};
 
@@ -67,7 +68,7 @@ impl Engine {
             (Some(Move::Goodbye), _) => return Ok(ChatReply { ended: true, ..ChatReply::saying("Goodbye.") }),
             (Some(Move::StartOver), _) => return Ok(ChatReply::saying(GREETING)),
             (Some(_), None) if message.text.is_none() => return Ok(ChatReply::saying(GREETING)),
-            (_, None) => self.start_dialog(caller, chat.into_dialog(None)).await?,
+            (_, None) => self.start_dialog(caller, chat.into_dialog()).await?,
             (Some(Move::Help), Some(seen)) => return Ok(ChatReply::about(seen).after(HELP)),
             // After a choice, going back returns to the turn on which it was made.
             (Some(Move::Back), Some(seen)) => {
@@ -78,9 +79,10 @@ impl Engine {
                 return Ok(ChatReply::saying(GREETING));
             }
             (_, Some(seen)) if seen.chosen.is_some() => {
-                let is_next =
-                    seen.next.iter().flatten().any(|task| task.label.eq_ignore_ascii_case(chat.message.trim()));
-                self.start_dialog(caller, chat.into_dialog(is_next.then_some(seen.id))).await?
+                let next =
+                    seen.next.into_iter().flatten().find(|task| task.label.eq_ignore_ascii_case(chat.message.trim()));
+                let message = next.map_or(chat.message, |task| task.goal);
+                self.start_dialog(caller, ChatMessage { message, ..chat }.into_dialog()).await?
             }
             (Some(Move::Yes), Some(seen)) if seen.state == DialogState::Done && message.text.is_none() => {
                 return self.take(caller, seen, 0).await;
@@ -100,9 +102,9 @@ impl Engine {
 }
 
 impl ChatMessage {
-    fn into_dialog(self, after: Option<String>) -> NewDialog {
+    fn into_dialog(self) -> NewDialog {
         let Self { message: goal, filter, user, context, limit, private, task, .. } = self;
-        NewDialog { goal, filter, user, context, limit, private, task, after }
+        NewDialog { goal, filter, user, context, limit, private, task }
     }
 }
 
@@ -189,13 +191,22 @@ fn no_match(turn: &Turn) -> Wording {
 fn choice(turn: &Turn, id: &str) -> Wording {
     let found = turn.services.iter().find(|found| found.id == id);
     let mut lines = vec![format!("You chose {}.", found.map_or(id, |found| &found.name))];
-    lines.extend(found.and_then(|found| found.url.clone()));
+    let request = found.and_then(|found| found.request.as_ref());
+    let ready = request.and_then(|request| request.link.clone().or_else(|| request.curl.clone()));
+    lines.extend(ready.or_else(|| found?.url.clone()));
+    let missing =
+        request.map(|request| request.missing.iter().map(caption).join(", ")).filter(|missing| !missing.is_empty());
+    lines.extend(missing.map(|missing| format!("Still needed: {missing}")));
     let next = turn.next.iter().flatten().map(|task| task.label.clone()).collect_vec();
     let onward = match next.is_empty() {
         true => "Is there anything else you would like to do?".to_owned(),
         false => format!("You could go on to: {}", next.join(" / ")),
     };
     (vec![lines.join("\n"), onward], next.into_iter().chain(["Start over".to_owned()]).collect())
+}
+
+fn caption(input: &MissingInput) -> &str {
+    if input.description.is_empty() { &input.name } else { &input.description }
 }
 
 /// A result on one line.

@@ -19,6 +19,7 @@ pub(crate) use self::record::Summary;
 use self::record::{Dialog, Frame};
 pub use self::simulation::{Simulation, SimulationReport};
 use self::turns::Host;
+use crate::history::Choice;
 use crate::{Caller, Change, Engine, Error, Result, limits};
 
 const DEFAULT_RESULTS: usize = 5;
@@ -66,17 +67,10 @@ impl Engine {
         if new.private {
             (asker.private, asker.user) = (true, None);
         }
-        let before = match &new.after {
-            Some(id) => Some(self.read_dialog(caller, id).await?),
-            None => None,
-        };
         let frame = Frame { asker, goal: new.goal, filter: new.filter.unwrap_or_default(), task: new.task, limit };
         let begin = move |engine: &Engine| {
-            let (host, mut goal) = (Host::new(engine), frame.parse(&frame.goal));
-            if let Some(before) = before {
-                goal.constraints.extend(before.understanding().goal.constraints.clone());
-            }
-            let dialog = host.begin(frame, goal);
+            let host = Host::new(engine);
+            let dialog = host.begin(frame);
             Ok((host.show(&dialog)?, dialog))
         };
         let (turn, dialog) = self.compute(begin).await?;
@@ -129,7 +123,10 @@ impl Engine {
             Ok(Outcome::Changed)
         };
         let (turn, dialog) = self.edit_dialog(caller, id, None, choose).await?;
-        let _ = (dialog, service);
+        let (asker, understanding) = (&dialog.frame.asker, dialog.understanding());
+        let entry = snapshot.service(&service, &asker.groups)?;
+        let (goal, goal_vector) = (&understanding.goal.text, understanding.query.vector());
+        self.record_choice(asker, Choice { dialog: id, goal, goal_vector, entry, trail: dialog.trail() }).await?;
         metrics::counter!("signpost_choices_total").increment(1);
         Ok(turn)
     }

@@ -7,6 +7,7 @@ use signpost_catalog::Filter;
 use signpost_dialog::Question;
 use signpost_language::embedding::Vector;
 use signpost_learning::profile::CurrentTask;
+use signpost_learning::questions::{Exchange, Facts, Trail};
 use signpost_search::Match;
 use signpost_store::StoredDialog;
 
@@ -32,13 +33,6 @@ pub(super) struct Dialog {
     /// Derived from the latest understanding, and kept only in memory.
     #[serde(skip)]
     pub grounds: Option<Arc<Grounds>>,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Facts {
-    pub gain: f32,
-    pub mass: f32,
-    pub score: f32,
 }
 
 /// What stays the same throughout a dialog.
@@ -119,6 +113,16 @@ impl Dialog {
     pub fn asked(&self, id: &str) -> Option<&Question> {
         let questions = self.steps.iter().rev().flat_map(|step| &step.questions);
         questions.map(|(question, _)| question).find(|question| question.id == id)
+    }
+
+    /// What was offered and answered on each turn, for learning from.
+    pub fn trail(&self) -> Trail {
+        let exchange = |(step, answer): (&Arc<Step>, &Answer)| Exchange {
+            offered: step.questions.iter().map(|(question, facts)| (question.id.clone(), *facts)).collect(),
+            yes: answer.yes.clone(),
+            no: answer.no.clone(),
+        };
+        Trail { turns: self.steps.iter().zip(self.answers()).map(exchange).collect() }
     }
 }
 

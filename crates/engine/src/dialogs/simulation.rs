@@ -108,9 +108,9 @@ fn taps_to_find(host: &Host, entry: &Entry, goal: &str, manner: Manner) -> Resul
     let (catalog, ontology) = (&host.snapshot.catalog, &host.snapshot.ontology);
     let asker = Caller::operator().asker(None, None)?;
     let frame = Frame { asker, goal: goal.to_owned(), filter: Filter::default(), task: None, limit: DEFAULT_RESULTS };
-    let (scope, parsed) = (frame.scope(&host.snapshot), frame.parse(goal));
+    let scope = frame.scope(&host.snapshot);
     let (person, mut luck) = (Person::wanting(&entry.service), SmallRng::seed_from_u64(entry.slot.into()));
-    let mut dialog = host.begin(frame, parsed);
+    let mut dialog = host.begin(frame);
     while let Some(step) = dialog.steps.last() {
         let shown = step.services.iter().map(|(id, _)| id.clone()).collect_vec();
         if catalog.copies(entry.slot, &scope).any(|copy| shown.contains(&copy.service.id)) {

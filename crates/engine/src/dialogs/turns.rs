@@ -2,18 +2,17 @@
 
 use std::sync::Arc;
 
-use super::record::Facts;
 use itertools::Itertools;
 use signpost_catalog::{Entry, Scope, Slot};
 use signpost_dialog::{Answers, Asking, Belief, MOST_QUESTIONS, Necessary, Question, Reply, Strategy};
-use signpost_language::goal::Goal;
+use signpost_learning::questions::{Candidate, Facts};
 use signpost_ontology::TopicIndex;
 use signpost_search::{Match, Query, Ranking};
 
 use super::record::{Dialog, Frame, Step};
 use super::understanding::{Grounds, Understanding};
 use super::{Answer, DialogState, Said, Turn};
-use crate::{Engine, Error, Result, Snapshot, limits, topics};
+use crate::{Engine, Error, Result, Snapshot, constraints, limits, topics};
 
 /// The most answers that one dialog takes.
 const MOST_TURNS: usize = 100;
@@ -31,7 +30,8 @@ impl<'a> Host<'a> {
     }
 
     /// A dialog at its first turn.
-    pub fn begin(&self, frame: Frame, goal: Goal) -> Dialog {
+    pub fn begin(&self, frame: Frame) -> Dialog {
+        let goal = frame.parse(&frame.goal);
         let first = Understanding::of(self.engine, &self.snapshot, &frame.scope(&self.snapshot), goal).into();
         let (id, frame) = (crate::random_id(), frame.into());
         let mut dialog = Dialog { id, version: 0, frame, first, steps: Vec::new(), chosen: None, grounds: None };
@@ -188,12 +188,15 @@ impl<'a> Host<'a> {
             ontology,
             answers,
             goals: &understanding.site_goals,
-            constrained: &|topic| topic.label == goal.text,
+            constrained: &|topic| constraints::settles(goal, &topic.label).is_some(),
             shown: dialog.frame.limit,
             strategy: self.strategy,
         });
-        let _ = (latest, scope);
-        necessary
+        let accepted = dialog.answers().chain([latest]).flat_map(|answer| answer.yes.clone()).collect_vec();
+        let candidates = necessary.iter().map(|it| Candidate { topic: ontology.topic(it.topic), facts: facts(it) });
+        let inquiry = dialog.frame.inquiry(&self.snapshot, scope, goal, &understanding.query);
+        let order = self.engine.order_questions(&inquiry, &accepted, &candidates.collect_vec());
+        order.into_iter().map(|at| necessary[at]).collect()
     }
 
     /// The latest turn as callers see it. Services and topics that have since gone out of reach are left out.
@@ -235,6 +238,7 @@ impl<'a> Host<'a> {
             questions,
             alternates: step.alternates,
             services,
+            plan: if dialog.turn() == 0 { self.engine.plan_steps(&inquiry) } else { Vec::new() },
             next: None,
             chosen: dialog.chosen.clone(),
             answers: said,

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use signpost_catalog::{Catalog, Entry};
 
 use super::corpus::{Stem, Token, Vocabulary, Zone};
+use super::nouns;
 use crate::{Fit, Member, Topic};
 
 /// Each batch pays once for analysing the topics' wordings and the common words.
@@ -28,55 +29,74 @@ pub(super) fn link_entries(entries: &[&Arc<Entry>], topics: &mut [&mut Topic]) {
 struct Linker {
     vocabulary: Vocabulary,
     topic_count: usize,
-    /// By first stem: each wording's topic and stems.
-    wordings: Vec<Vec<(usize, Vec<Stem>)>>,
+    /// By first stem.
+    patterns: Vec<Vec<Pattern>>,
+}
+
+/// One wording of a topic.
+#[derive(Clone)]
+struct Pattern {
+    topic: usize,
+    stems: Vec<Stem>,
+    /// Its stem as a verb is about something else.
+    only_as_noun: bool,
 }
 
 impl Linker {
     fn new(topics: &[&mut Topic]) -> Self {
-        let (mut vocabulary, mut wordings) = (Vocabulary::default(), Vec::new());
+        let (mut vocabulary, mut patterns) = (Vocabulary::default(), Vec::new());
         for (at, topic) in topics.iter().enumerate() {
             for wording in topic.wordings() {
                 let stems = vocabulary.stems_of(wording);
-                wordings.resize(vocabulary.stems.len(), Vec::new());
+                let only_as_noun = stems.len() == 1 && nouns::is_also_a_verb(&wording.to_lowercase());
+                patterns.resize(vocabulary.stems.len(), Vec::new());
                 if let Some(first) = stems.first() {
-                    wordings[*first as usize].push((at, stems));
+                    patterns[*first as usize].push(Pattern { topic: at, stems, only_as_noun });
                 }
             }
         }
-        Self { vocabulary, topic_count: topics.len(), wordings }
+        Self { vocabulary, topic_count: topics.len(), patterns }
     }
 
+    /// Each topic's members. A service may be listed twice, with two fits.
     fn members(mut self, entries: &[&Arc<Entry>]) -> Vec<Vec<Member>> {
         let mut members = vec![Vec::<Member>::new(); self.topic_count];
-        let (mut tokens, mut stated_by) = (Vec::new(), vec![None; self.wordings.len()]);
+        let (mut tokens, mut stated_by) = (Vec::new(), vec![None; self.patterns.len()]);
         for entry in entries {
             self.vocabulary.read(&entry.service, &mut tokens);
-            tokens.retain(|token| token.stem.is_some());
             for stem in tokens.iter().filter(|token| token.zone != Zone::Detail).filter_map(|token| token.stem) {
                 if let Some(stated) = stated_by.get_mut(stem as usize) {
                     *stated = Some(entry.slot);
                 }
             }
             for (at, token) in tokens.iter().enumerate() {
-                let starting_here = token.stem.and_then(|stem| self.wordings.get(stem as usize));
-                for (topic, stems) in starting_here.into_iter().flatten() {
-                    let fit = match stems.iter().all(|stem| stated_by[*stem as usize] == Some(entry.slot)) {
-                        true => Fit::Stated,
-                        false if begins_with(&tokens[at..], stems) => Fit::Implied,
-                        false => continue,
+                for pattern in token.stem.and_then(|stem| self.patterns.get(stem as usize)).into_iter().flatten() {
+                    let is_stated = match pattern.only_as_noun {
+                        true => token.zone != Zone::Detail && !self.is_verb(&tokens, at),
+                        false => pattern.stems.iter().all(|stem| stated_by[*stem as usize] == Some(entry.slot)),
                     };
-                    let member = Member { slot: entry.slot, fit };
-                    if members[*topic].last() != Some(&member) {
-                        members[*topic].push(member);
+                    let ahead = tokens[at..].iter().filter_map(|token| token.stem).take(pattern.stems.len());
+                    let member = Member { slot: entry.slot, fit: if is_stated { Fit::Stated } else { Fit::Implied } };
+                    if (is_stated || ahead.eq(pattern.stems.iter().copied()))
+                        && members[pattern.topic].last() != Some(&member)
+                    {
+                        members[pattern.topic].push(member);
                     }
                 }
             }
         }
         members
     }
-}
 
-fn begins_with(tokens: &[Token], stems: &[Stem]) -> bool {
-    tokens.len() >= stems.len() && tokens.iter().zip(stems).all(|(token, stem)| token.stem == Some(*stem))
+    /// Whether a word is inflected as a verb, follows "to" or "can", or opens a sentence in the bare form.
+    fn is_verb(&self, tokens: &[Token], at: usize) -> bool {
+        let spelling = |at: usize| self.vocabulary.spellings[tokens[at].spelling as usize].as_str();
+        let has_object = tokens.get(at + 1).is_some_and(|next| next.continues);
+        match spelling(at) {
+            word if word.ends_with("ing") || word.ends_with("ed") => true,
+            word if word.ends_with('s') || tokens[at].zone != Zone::Opening => false,
+            _ if tokens[at].continues => ["to", "can", "and"].contains(&spelling(at - 1)) && has_object,
+            _ => has_object,
+        }
+    }
 }

@@ -71,25 +71,19 @@ pub(super) fn promise(noun: &str) -> f32 {
     sort * grammar * if usage.total() > EVERYDAY_USES { 1.0 } else { SPECIAL }
 }
 
-/// How readily a noun takes "a".
-pub(super) enum Counting {
-    /// Things and people, even where terse descriptions leave out the article.
-    Always,
-    Usually,
-    /// Activities, states and substances.
-    Seldom,
+/// Whether a noun stands for things or people, which are counted even where terse descriptions leave out the article.
+pub(super) fn is_always_counted(noun: &str) -> bool {
+    let head = noun.rsplit(' ').next().unwrap_or(noun);
+    matches!(domain(head), Some(Domain::Animal | Domain::Artifact | Domain::Person | Domain::Location))
 }
 
-/// How readily a noun, or a phrase's last word, takes "a".
-pub(super) fn counting(noun: &str) -> Counting {
-    use Domain::{
-        Act, Animal, Artifact, Attribute, Cognition, Location, Person, Phenomenon, Process, State, Substance,
-    };
-    match domain(noun.rsplit(' ').next().unwrap_or(noun)) {
-        Some(Animal | Artifact | Person | Location) => Counting::Always,
-        Some(Act | Attribute | Cognition | Phenomenon | Process | State | Substance) => Counting::Seldom,
-        _ => Counting::Usually,
-    }
+/// Whether the plural names things that the same word as a verb is not about, as with "books" and "book a room".
+pub(super) fn is_also_a_verb(plural: &str) -> bool {
+    let singular = lexicon::singular(plural);
+    singular != plural
+        && lexicon::usage(&singular).can_be(Verb)
+        && !singular.ends_with("ing")
+        && domain(&singular) != Some(Domain::Act)
 }
 
 /// Whether a word is a noun in most of its uses.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use signpost_language::lexicon;
 
 use super::census::{Census, Phrase, Usage, parts, phrase};
-use super::nouns::{self, Counting};
+use super::nouns;
 use super::spelling::Wording;
 use crate::vague::says_nothing;
 use crate::{Origin, Topic, topic_id, wording};
@@ -73,12 +73,7 @@ pub(super) fn topics(census: &Census) -> Vec<Topic> {
 
 /// Whether a singular noun takes "a", as far as the catalog's sentences tell.
 pub(super) fn is_countable(noun: &str, usage: &Usage) -> bool {
-    let (articles, uses) = (usage.after_article as f32, usage.as_head as f32);
-    match nouns::counting(noun) {
-        Counting::Always => true,
-        Counting::Usually => articles + 1.0 >= ARTICLE_SHARE * uses,
-        Counting::Seldom => articles > 1.0 && articles >= 4.0 * ARTICLE_SHARE * uses,
-    }
+    nouns::is_always_counted(noun) || (usage.after_article + 1) as f32 >= ARTICLE_SHARE * usage.as_head as f32
 }
 
 impl Candidate<'_> {
