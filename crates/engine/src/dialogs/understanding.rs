@@ -49,7 +49,7 @@ impl Frame {
         query: &'a Query,
     ) -> Inquiry<'a> {
         let (user, context) = (self.asker.user.as_deref(), &self.asker.context);
-        Inquiry { snapshot, scope, goal, query, user, context, task: self.task.as_ref() }
+        Inquiry { snapshot, scope, goal, query, user, context, task: self.task.as_ref(), groups: &self.asker.groups }
     }
 
     pub fn parse(&self, text: &str) -> Goal {

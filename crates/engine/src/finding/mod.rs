@@ -6,7 +6,7 @@ mod search;
 use parking_lot::RwLock;
 pub use results::{Found, FoundOperation, shortened};
 pub use search::{SearchReply, SearchRequest};
-use signpost_catalog::{Context, Scope, Slot};
+use signpost_catalog::{Context, Groups, Scope, Slot};
 use signpost_language::embedding::Vector;
 use signpost_language::goal::Goal;
 use signpost_learning::profile::CurrentTask;
@@ -49,6 +49,7 @@ pub(crate) struct Inquiry<'a> {
     pub query: &'a Query,
     pub user: Option<&'a str>,
     pub context: &'a Context,
+    pub groups: &'a Groups,
     /// What the user's own profile says they are doing.
     pub task: Option<&'a CurrentTask>,
 }
@@ -84,6 +85,7 @@ impl Engine {
         self.finding.past_goals.read().weigh(&mut ranking, inquiry.user);
         crate::constraints::weigh(inquiry, &mut ranking);
         crate::history::weigh(self, inquiry, &mut ranking);
+        crate::personal::weigh(self, inquiry, &mut ranking);
         ranking.sort();
         ranking
     }

@@ -76,7 +76,7 @@ impl Engine {
         let goal = &goal::parse(&request.goal, &asker.time().zoned());
         let query = &self.query(snapshot, scope, goal);
         let (user, context, task) = (asker.user.as_deref(), &asker.context, request.task.as_ref());
-        let inquiry = Inquiry { snapshot, scope, goal, query, user, context, task };
+        let inquiry = Inquiry { snapshot, scope, goal, query, user, context, task, groups: &asker.groups };
 
         let ranking = self.rank(&inquiry, DEPTH);
         let worth_showing = if ranking.fit == Match::None { &[] } else { ranking.candidates() };

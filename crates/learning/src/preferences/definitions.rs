@@ -85,6 +85,17 @@ impl Named {
     pub fn wish(&self, weight: f64) -> Wish {
         Wish { best: self.best, weight, limit: self.limit, values: self.values.clone() }
     }
+
+    fn opposite(&self) -> Option<Self> {
+        let best = match self.best {
+            Best::Higher => Best::Lower,
+            Best::Lower => Best::Higher,
+            Best::Middle => Best::Extremes,
+            Best::Extremes => Best::Middle,
+            Best::Values => return None,
+        };
+        Some(Self { best, ..self.clone() })
+    }
 }
 
 impl Definitions {
@@ -132,8 +143,8 @@ impl Definitions {
         weights.iter().map(wish).collect()
     }
 
-    /// The preferences that a goal asks for, by name, each with whether it is negated. The last mention decides.
-    pub fn asked_in(&self, goal: &str) -> Vec<(&str, &Named, bool)> {
+    /// The preferences that a goal asks for, each with the words for it. The last mention decides.
+    pub fn asked_in(&self, goal: &str) -> Vec<(String, Named)> {
         let said = words::split(goal);
         let last_mention = |phrase: &String| {
             let phrase = words::split(phrase);
@@ -147,8 +158,10 @@ impl Definitions {
             let previous = before.next();
             let indifferent = previous.is_some_and(|word| word == "be")
                 && before.take(INDIFFERENCE_REACH).any(|word| is_in(&NEGATIONS, word));
-            if !indifferent {
-                asked.push((name.as_str(), named, previous.is_some_and(|word| is_in(&NEGATIONS, word))));
+            if previous.is_some_and(|word| is_in(&NEGATIONS, word)) {
+                asked.extend(named.opposite().map(|opposite| (format!("not {name}"), opposite)));
+            } else if !indifferent {
+                asked.push((name.clone(), named.clone()));
             }
         }
         asked

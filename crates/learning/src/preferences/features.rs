@@ -25,6 +25,7 @@ const CLASS_PRIOR: f64 = 1.5;
 const LEAST_SPREAD: f64 = 0.15;
 
 /// One attribute of some example services.
+#[derive(Clone)]
 pub struct Observed {
     pub attribute: String,
     pub scale: Arc<Scale>,

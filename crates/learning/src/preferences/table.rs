@@ -53,6 +53,13 @@ pub struct Stretch {
     pub order: Order,
 }
 
+impl Stretch {
+    /// Whether a value lies within it.
+    pub fn holds(&self, value: f64) -> bool {
+        self.from.is_none_or(|from| value >= from) && self.below.is_none_or(|below| value < below)
+    }
+}
+
 impl Table {
     /// The attributes of the services in `scope`, declared and computed. A service's top category, kind and way of
     /// signing in count as attributes too, so that any catalog has something to learn from.

@@ -219,11 +219,11 @@ fn faulty_definitions_are_named() {
 fn a_goal_asks_for_named_preferences_and_can_turn_them_round() {
     let cheap = json!({"preferences": {"cheap": {"attribute": "price", "best": "lower", "synonyms": ["low cost"]}}});
     let definitions: Definitions = serde_json::from_value(cheap).unwrap();
-    let negated = |goal| definitions.asked_in(goal).first().map(|asked| asked.2);
-    assert_eq!(negated("a Low-Cost hotel"), Some(false));
-    assert_eq!(negated("no, cheap"), Some(false));
-    assert_eq!(negated("it must be cheap"), Some(false));
-    assert_eq!(negated("a hotel that isn't too cheap"), Some(true));
-    assert_eq!(negated("it doesn't have to be cheap"), None);
-    assert_eq!(negated("a hotel on Cheapside"), None);
+    let best = |goal| definitions.asked_in(goal).first().map(|(_, named)| named.best);
+    assert_eq!(best("a Low-Cost hotel"), Some(Best::Lower));
+    assert_eq!(best("no, cheap"), Some(Best::Lower));
+    assert_eq!(best("it must be cheap"), Some(Best::Lower));
+    assert_eq!(best("a hotel that isn't too cheap"), Some(Best::Higher));
+    assert_eq!(best("it doesn't have to be cheap"), None);
+    assert_eq!(best("a hotel on Cheapside"), None);
 }

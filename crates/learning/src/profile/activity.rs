@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use signpost_language::lexicon::{self, PartOfSpeech};
 use signpost_language::words;
 
 const KEYWORDS_PER_ACTIVITY: usize = 12;
@@ -41,14 +42,20 @@ pub struct ServiceName {
 /// The words that say what a text is about, commonest first. Words with digits are left out, since they tend to be
 /// dates, account numbers and tokens.
 pub fn keywords(text: &str) -> Vec<String> {
-    let words = words::split(text).into_iter().filter(|word| is_keyword(word)).collect_vec();
+    let words = words::split(text);
     let counts = words.iter().counts();
     let by_count = words.iter().unique().sorted_by_key(|word| std::cmp::Reverse(counts[word]));
-    by_count.take(KEYWORDS_PER_ACTIVITY).cloned().collect()
+    by_count.filter(|word| is_keyword(word)).take(KEYWORDS_PER_ACTIVITY).cloned().collect()
 }
 
 fn is_keyword(word: &str) -> bool {
+    let names_a_subject = || match lexicon::usage(word).commonest() {
+        Some(PartOfSpeech::Adverb) => false,
+        Some(PartOfSpeech::Verb) => word.ends_with("ing"),
+        _ => true,
+    };
     KEYWORD_LETTERS.contains(&word.chars().count())
         && word.chars().all(char::is_alphabetic)
         && !words::is_stop_word(word)
+        && names_a_subject()
 }

@@ -86,6 +86,14 @@ impl TaskModel {
         Some(Self { first, last, activities: activities.len(), hmm, symbols, tasks })
     }
 
+    /// Whether a model that was read from a file has parts that fit together.
+    pub fn is_sound(&self) -> bool {
+        let (Hmm { start, transition, emission }, states) = (&self.hmm, self.tasks.len());
+        states > 0
+            && [start.len(), transition.len(), emission.len()] == [states, states * states, states * self.symbols.len()]
+            && start.iter().chain(transition).chain(emission).all(|chance| *chance >= 0.0)
+    }
+
     /// The chance of each task at `now`, given the activities so far, in time order, and the goal just stated.
     pub fn belief(&self, activities: &[Activity], now: Timestamp, goal: &str) -> Vec<f64> {
         let mut later = now;

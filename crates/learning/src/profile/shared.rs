@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use signpost_language::words;
 use utoipa::ToSchema;
 
-use super::{ServiceName, keywords};
+use super::ServiceName;
 
 /// The weight of task relevance against similarity to the goal, unless the user sets another.
 pub const DEFAULT_ALPHA: f64 = 0.5;
@@ -155,7 +156,8 @@ impl SharedProfile {
         let task_words = likely
             .clone()
             .flat_map(|(task, chance)| task.words.iter().map(move |(word, weight)| (word.clone(), weight * chance)));
-        let interests = self.interests.iter().flat_map(|interest| keywords(interest)).collect_vec();
+        let interests = self.interests.iter().flat_map(|interest| words::split(interest));
+        let interests = interests.filter(|word| !words::is_stop_word(word)).collect_vec();
         let interest_words = interests.iter().map(|word| (word.clone(), INTEREST_WEIGHT / interests.len() as f64));
         let used = likely.flat_map(|(task, chance)| {
             let name = |used: &UsedService| ServiceName { id: used.id.clone(), name: used.name.clone() };
