@@ -43,7 +43,7 @@ impl Operation {
 }
 
 impl Parameter {
-    fn json_schema(&self) -> Value {
+    pub(crate) fn json_schema(&self) -> Value {
         let mut schema = match self.value_type.as_deref() {
             Some(format @ ("date" | "date-time")) => json!({"type": "string", "format": format}),
             Some(kind @ ("string" | "number" | "integer" | "boolean" | "array" | "object")) => json!({"type": kind}),

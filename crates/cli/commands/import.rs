@@ -66,6 +66,8 @@ enum Kind {
     McpRegistry,
     /// A directory's list.json, as APIs.guru publishes it
     ApisGuru,
+    /// A site with an Agentic Resource Discovery manifest under /.well-known/
+    ArdSite,
 }
 
 fn seconds(period: &str) -> anyhow::Result<u32> {
@@ -82,6 +84,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         kind: args.kind.map(|kind| match kind {
             Kind::McpServer => SourceKind::McpServer,
             Kind::McpRegistry => SourceKind::McpRegistry,
+            Kind::ArdSite => SourceKind::ArdSite,
             Kind::ApisGuru => SourceKind::ApisGuru,
         }),
         refresh_seconds: args.every,

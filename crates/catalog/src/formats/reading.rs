@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Format, tidy};
+use super::{KNOWN, tidy};
 use crate::{Event, Service};
 
 /// Beyond this many, a file's warnings are only counted.
@@ -11,7 +11,6 @@ const MOST_WARNINGS: usize = 1000;
 /// What one file holds.
 #[derive(Debug, Default)]
 pub struct Reading {
-    pub format: Option<Format>,
     pub found: Vec<Found>,
     /// The events of a usage log.
     pub events: Vec<(Position, Event)>,
@@ -33,10 +32,6 @@ pub struct Found {
 }
 
 impl Reading {
-    pub(super) fn of(format: Format) -> Self {
-        Self { format: Some(format), ..Self::default() }
-    }
-
     /// Adds a service whose `id` is to be kept as it is.
     pub(super) fn add_with_id(&mut self, position: Position, service: Service) {
         self.push(Found { service, id_given: true, position });
@@ -65,6 +60,13 @@ impl Reading {
         }
     }
 
+    /// Notes a problem where it is first met.
+    pub(super) fn warn_once(&mut self, position: &Position, message: String) {
+        if !self.warnings.iter().any(|(_, given)| *given == message) {
+            self.warn(position.clone(), message);
+        }
+    }
+
     /// Notes an entry that had to be left out.
     pub(super) fn skip(&mut self, position: Position, reason: impl fmt::Display) {
         self.skipped += 1;
@@ -83,6 +85,13 @@ pub enum Position {
     Named(String),
 }
 
+impl Position {
+    /// A place within this one, such as an item of a list.
+    pub(super) fn within(&self, step: impl fmt::Display) -> Self {
+        Self::Named(if *self == Self::Whole { step.to_string() } else { format!("{self}, {step}") })
+    }
+}
+
 impl fmt::Display for Position {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -98,7 +107,7 @@ impl fmt::Display for Position {
 pub enum Unreadable {
     #[error("it is empty")]
     Empty,
-    #[error("its format is not known; the known ones are {}", Format::list())]
+    #[error("its format is not known; the known ones are {KNOWN}")]
     UnknownFormat,
     #[error("it is over the limit of {0} bytes, which the setting `imports.max_file_bytes` raises")]
     TooLarge(u64),

@@ -1,7 +1,9 @@
 //! Service records, the catalog's own format.
 
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::tree::Tree;
 use super::{Position, Reading, tidy};
 use crate::Service;
 
@@ -24,22 +26,16 @@ const FIELDS: [&str; 15] = [
 ];
 
 pub(super) fn is_record(value: &Value) -> bool {
-    let has =
-        |field| value.as_object().is_some_and(|record| record.keys().any(|key| key.trim().eq_ignore_ascii_case(field)));
-    has("name") && (has("id") || has("description"))
+    value.has("id") && (value.has("name") || value.has("description"))
 }
 
 pub(super) fn read(record: Value, position: Position, reading: &mut Reading) {
     match parse(record) {
         Ok((service, unknown)) => {
-            for message in unknown.iter().map(|field| {
-                format!(
-                    "`{field}` is not a field of a service record and is ignored; facts of your own go in `attributes`"
-                )
-            }) {
-                if !reading.warnings.iter().any(|(_, given)| *given == message) {
-                    reading.warn(position.clone(), message);
-                }
+            for field in unknown {
+                let message =
+                    format!("`{field}` is not a field of a service record and is ignored; your own go in `attributes`");
+                reading.warn_once(&position, message);
             }
             reading.add_with_id(position, service);
         }
@@ -69,17 +65,21 @@ fn parse(record: Value) -> Result<(Service, Vec<String>), String> {
             _ => {}
         }
     }
+    Ok((typed(record)?, unknown))
+}
+
+/// A record as its type, or what is wrong with which field.
+pub(super) fn typed<T: DeserializeOwned>(record: Map<String, Value>) -> Result<T, String> {
     let mut record = Value::Object(record);
     drop_nulls(&mut record);
-    let service = serde_path_to_error::deserialize(record).map_err(|error| match error.path().iter().next() {
+    serde_path_to_error::deserialize(record).map_err(|error| match error.path().iter().next() {
         Some(_) => format!("`{}`: {}", error.path(), error.inner()),
         None => error.inner().to_string(),
-    });
-    Ok((service?, unknown))
+    })
 }
 
 /// Exporters write null for a field that they have no value for.
-pub(super) fn drop_nulls(value: &mut Value) {
+fn drop_nulls(value: &mut Value) {
     match value {
         Value::Object(fields) => {
             fields.retain(|_, field| !field.is_null());

@@ -7,7 +7,7 @@ use signpost_catalog::formats::{Input, Unreadable};
 use signpost_fetch::{Cause, Method, Policy, Reach, Request, Response, Url};
 
 use super::Source;
-use super::gathering::{Gathered, Gatherer};
+use super::gathering::{Content, Gathered, Gatherer};
 use crate::{Engine, Error, Result};
 
 /// A source's origin. No request goes anywhere else, except by a redirect, which drops the credential.
@@ -50,11 +50,20 @@ impl<'a> Remote<'a> {
         self.engine.fetcher.send(self.request(Method::GET, address)?, &self.policy).await.map_err(failed)
     }
 
-    /// Reads the one document at the address.
-    pub async fn document(&self, gatherer: Arc<Gatherer>) -> Result<Gathered> {
+    /// Reads the manifest of a site. The draft standard has moved it once, so both paths are tried.
+    pub async fn manifest(&self, gatherer: Arc<Gatherer>) -> Result<Gathered> {
+        let at = |path: &str| self.address.join(path).map_err(Error::internal);
+        match self.document(&at("/.well-known/ard.json")?, gatherer.clone()).await {
+            Ok(found) if found.files.iter().all(|file| !matches!(file.content, Content::Unreadable(_))) => Ok(found),
+            _ => self.document(&at("/.well-known/ai-catalog.json")?, gatherer).await,
+        }
+    }
+
+    /// Reads one document.
+    pub async fn document(&self, address: &Url, gatherer: Arc<Gatherer>) -> Result<Gathered> {
         gatherer.progress.begin("Downloading", 0);
-        let Response { url, body, .. } = self.get(&self.address).await?;
-        let file = self.address.path().rsplit('/').find(|step| !step.is_empty()).or(self.address.host_str());
+        let Response { url, body, .. } = self.get(address).await?;
+        let file = address.path().rsplit('/').find(|step| !step.is_empty()).or(address.host_str());
         let file = file.unwrap_or_default().to_owned();
         gatherer.progress.begin("Reading", 0);
         let read = move |_: &Engine| Ok(gatherer.read(&Input { address: Some(&url), ..gatherer.input(&file, &body) }));

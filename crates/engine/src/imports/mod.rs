@@ -3,16 +3,22 @@
 //! An import gathers a source's files, reading only those that changed, plans what that means for the catalog, and
 //! commits the plan at once. Whatever cannot be read keeps the services it had.
 
+mod browsing;
+mod directory;
 mod downloads;
+mod edits;
 mod folder;
 mod gathering;
+mod logs;
+mod mcp_server;
 mod plan;
+mod registry;
 mod request;
-mod services;
 mod sources;
 mod summary;
 mod sync;
 
+pub use browsing::{Browse, ServiceDetails, ServicePage};
 pub use request::{Import, ImportOptions};
 pub(crate) use sources::run_due;
 pub use sources::{Source, SourceKind};

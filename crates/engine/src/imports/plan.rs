@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
-use signpost_catalog::Event;
 use signpost_catalog::formats::{Naming, Position, Reading, Unreadable};
 use signpost_store::{Record, ServicesWrite};
 
 use super::gathering::{Content, File, Gathered};
+use super::logs::Log;
 use super::{Source, Summary, Warning};
 use crate::Result;
 
@@ -54,10 +54,9 @@ pub(super) struct Plan {
     pub services: ServicesWrite,
     pub ledger: Ledger,
     pub summary: Summary,
-    /// The events of each usage log.
-    pub logs: Vec<(String, Vec<(Position, Event)>)>,
+    pub logs: Vec<Log>,
     /// The file and position of each service that the source does not own yet.
-    pub newcomers: HashMap<String, (String, Position)>,
+    pub newcomers: BTreeMap<String, (String, Position)>,
     /// How many services the files were seen to hold.
     pub confirmed: usize,
 }
@@ -102,6 +101,16 @@ impl Plan {
         Ok(plan)
     }
 
+    /// Reports the ids that other sources own, and says how many had not been reported before.
+    pub fn report_foreign(&mut self, foreign: &[(String, String)]) -> usize {
+        let located = foreign.iter().filter_map(|(id, owner)| Some((self.newcomers.remove(id)?, id, owner)));
+        let warn = |((file, position), id, owner): ((String, Position), _, _)| {
+            let message = format!("skipped: the id {id:?} belongs to the source {owner:?}");
+            self.summary.warn(Warning::new(&file, &position, message));
+        };
+        located.map(warn).count()
+    }
+
     fn keep(&mut self, before: &Before, path: &str) -> FileState {
         let state = before.ledger.get(path).cloned().unwrap_or_default();
         self.summary.unchanged += state.ids.iter().filter(|id| before.owned.contains(*id)).count();
@@ -137,9 +146,7 @@ impl Plan {
                 self.summary.unchanged += usize::from(before.owned.contains(&found.service.id));
                 continue;
             }
-            if found.service.groups.is_empty() {
-                found.service.groups.clone_from(&before.source.groups);
-            }
+            before.source.restrict(&mut found.service);
             self.services.put.push(Record::new(&found.service)?);
             if !before.owned.contains(&found.service.id) {
                 self.newcomers.insert(found.service.id, (path.to_owned(), found.position));
@@ -147,7 +154,7 @@ impl Plan {
         }
         if is_log {
             self.summary.events.get_or_insert_default().refused += reading.skipped;
-            self.logs.push((path.to_owned(), reading.events));
+            self.logs.push(Log::new(path, reading.events)?);
         }
         // What was spared, or only added to, must be looked at again next time.
         let fingerprint = fingerprint.filter(|_| spared.is_empty() && !is_log && !adds_only);

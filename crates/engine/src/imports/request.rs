@@ -153,7 +153,7 @@ impl ImportOptions {
 
 impl Engine {
     /// Refuses an import that a request over HTTP may not ask for, or that cannot start.
-    pub async fn check_remote_import(&self, import: &Import) -> Result<()> {
+    pub(super) async fn check_remote_import(&self, import: &Import) -> Result<()> {
         if import.options.auth_variable.as_ref().is_some_and(|name| !name.starts_with(VARIABLE_PREFIX)) {
             return Err(Error::Invalid(format!("`auth_variable` must start with {VARIABLE_PREFIX}")));
         }
@@ -168,6 +168,9 @@ impl Engine {
                     "`location` is neither an http(s) address nor a path within the setting `imports.folders`";
                 return Err(Error::Invalid(message.to_owned()));
             }
+        }
+        if let Origin::Bytes { file, .. } = &import.from {
+            limits::check_name("name", file)?;
         }
         import.time_zone()?;
         import.source(&self.stored_sources().await?.0).map(drop)

@@ -61,6 +61,8 @@ pub enum SourceKind {
     McpRegistry,
     /// A live MCP server over Streamable HTTP.
     McpServer,
+    /// A site that publishes an Agentic Resource Discovery manifest at a well-known path.
+    ArdSite,
 }
 
 impl Source {
@@ -91,6 +93,13 @@ impl Source {
                 Err(Error::Invalid(format!("{:?} was uploaded, so it cannot be refreshed; upload it again", self.name)))
             }
             _ => Ok(self),
+        }
+    }
+
+    /// Gives a service the source's groups, unless it names its own.
+    pub(super) fn restrict(&self, service: &mut signpost_catalog::Service) {
+        if service.groups.is_empty() {
+            service.groups.clone_from(&self.groups);
         }
     }
 

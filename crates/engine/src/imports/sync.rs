@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use jiff::Timestamp;
-use signpost_catalog::Groups;
 use signpost_catalog::formats::Position;
-use signpost_store::{DocumentWrite, Write};
+use signpost_catalog::{Groups, Service};
+use signpost_store::{DocumentWrite, Record, ServicesWrite, Write};
 
 use super::downloads::Remote;
 use super::gathering::{Gathered, Gatherer};
 use super::plan::{Before, LEDGER, Plan};
 use super::request::Origin;
 use super::summary::CopyNote;
-use super::{Import, SourceKind, Summary, Warning, folder};
-use crate::{Engine, Error, Progress, Result};
+use super::{Import, Source, SourceKind, Summary, Warning, directory, folder, mcp_server, registry};
+use crate::{Engine, Error, Job, Progress, Result};
 
 const STARTER: &[u8] = include_bytes!("../../../../data/starter/services.jsonl");
 /// How often an import starts over because another writer changed its source meanwhile.
@@ -32,6 +32,18 @@ impl Engine {
             }
         }
         Err(Error::Conflict("other imports of this source keep finishing first; try again later".to_owned()))
+    }
+
+    /// Runs an import that came over HTTP as a job, whose result is the summary.
+    pub async fn start_import(&self, import: Import, wait: bool) -> Result<Job> {
+        self.check_remote_import(&import).await?;
+        self.start_job("import", wait, async |engine, progress| {
+            let mut summary = [engine.import(import, &progress).await?];
+            engine.finish_imports(&mut summary, &progress).await?;
+            let [summary] = summary;
+            Ok(summary)
+        })
+        .await
     }
 
     /// Adds the starter catalog, or brings it up to date.
@@ -85,7 +97,7 @@ impl Engine {
         };
         if let Some(stored) = stored.filter(|_| !import.options.dry_run) {
             let warning = Some(format!("the last import failed, and its services were kept: {failure}"));
-            let failed = super::Source { warning, attempted: before.source.attempted, ..stored };
+            let failed = Source { warning, attempted: before.source.attempted, ..stored };
             // The failure itself is the news, whether or not it could be noted.
             let _ = self.store.commit(vec![failed.write(revision)?]).await;
         }
@@ -96,9 +108,19 @@ impl Engine {
         let gathered = self.gather(import, &before, progress).await?;
         let summary = Summary::new(&before.source.name, import.options.dry_run);
         let adds_only = before.source.kind == SourceKind::Upload && import.options.source.is_none();
-        let (location, withdrawn) = (before.source.location.clone(), gathered.changes_only);
-        let plan = self.in_background(move |_| Plan::new(&before, gathered, summary, adds_only)).await?;
-        if plan.confirmed == 0 && plan.logs.is_empty() && !withdrawn {
+        let (location, changes_only) = (before.source.location.clone(), gathered.changes_only);
+        let (mut plan, probe) = self
+            .in_background(move |_| {
+                let plan = Plan::new(&before, gathered, summary, adds_only)?;
+                let stubs =
+                    plan.newcomers.keys().map(|id| Record::new(&Service { id: id.clone(), ..Service::default() }));
+                let probe =
+                    ServicesWrite { source: before.source.name.clone(), put: stubs.try_collect()?, remove: Vec::new() };
+                Ok((plan, probe))
+            })
+            .await?;
+        plan.confirmed -= plan.report_foreign(&self.store.preview(probe).await?.foreign);
+        if plan.confirmed == 0 && plan.logs.is_empty() && !changes_only {
             return Err(nothing_imported(&location, &plan.summary));
         }
         Ok(plan)
@@ -125,41 +147,54 @@ impl Engine {
             Origin::Location(given) if given.contains("://") => given,
             _ => source.location.clone(),
         };
-        if source.kind == SourceKind::Path {
-            return self.in_background(move |_| folder::gather(&PathBuf::from(address), &gatherer)).await;
+        let remote = || Remote::new(self, source, &address);
+        match source.kind {
+            SourceKind::Path => self.in_background(move |_| folder::gather(&PathBuf::from(address), &gatherer)).await,
+            SourceKind::ApisGuru => directory::gather(&remote()?, gatherer).await,
+            SourceKind::McpRegistry => registry::gather(&remote()?, source.synced, gatherer).await,
+            SourceKind::McpServer => mcp_server::gather(&remote()?, &source.location, gatherer).await,
+            SourceKind::ArdSite => remote()?.manifest(gatherer).await,
+            SourceKind::Url | SourceKind::Upload => {
+                let remote = remote()?;
+                remote.document(&remote.address, gatherer).await
+            }
         }
-        Remote::new(self, source, &address)?.document(gatherer).await
     }
 
-    async fn carry_out(&self, plan: Plan, before: &Before, revision: i64, progress: &Progress) -> Result<Summary> {
-        let Plan { services, ledger, mut summary, newcomers, confirmed, .. } = plan;
-        let mut source = before.source.clone();
-        for id in &source.edited {
-            let message = format!("{id:?} stays as it was changed or deleted by hand; `force` undoes that");
-            summary.warn(Warning::new(&source.name, &Position::Whole, message));
-        }
-        if confirmed > 0 {
+    async fn carry_out(&self, mut plan: Plan, before: &Before, revision: i64, progress: &Progress) -> Result<Summary> {
+        // A usage log alone makes no source.
+        if plan.confirmed > 0 || plan.logs.is_empty() {
             progress.begin("Storing", 0);
-            (source.synced, source.warning) = (Some(source.attempted), summary.first_warning());
+            let source = Source {
+                synced: Some(before.source.attempted),
+                warning: plan.summary.first_warning(),
+                ..before.source.clone()
+            };
             let mut writes = vec![source.write(revision)?];
-            if ledger != before.ledger {
-                writes.push(Write::Document(DocumentWrite::json(LEDGER, &source.name, &ledger)?));
+            if plan.ledger != before.ledger {
+                writes.push(Write::Document(DocumentWrite::json(LEDGER, &source.name, &plan.ledger)?));
             }
-            let mut outcome = match summary.dry_run {
+            let services = std::mem::take(&mut plan.services);
+            let outcome = match plan.summary.dry_run {
                 true => self.store.preview(services).await?,
                 false => self.write_services(services, writes).await?,
             };
-            for (id, owner) in std::mem::take(&mut outcome.foreign) {
-                let (file, position) = newcomers.get(&id).cloned().unwrap_or_default();
-                summary.warn(Warning::new(
-                    &file,
-                    &position,
-                    format!("skipped: the id {id:?} belongs to the source {owner:?}"),
-                ));
-            }
-            summary.count(outcome);
+            plan.report_foreign(&outcome.foreign);
+            plan.summary.count(outcome);
         }
-        Ok(summary)
+        for id in &before.source.edited {
+            let message = format!("{id:?} stays as it was changed or deleted by hand; `force` undoes that");
+            plan.summary.warn(Warning::new(&before.source.name, &Position::Whole, message));
+        }
+        for log in plan.logs {
+            self.record_log(log, &mut plan.summary, progress).await?;
+        }
+        match &plan.summary.events {
+            Some(events) if plan.confirmed + events.stored + events.repeated == 0 => {
+                Err(nothing_imported(&before.source.location, &plan.summary))
+            }
+            _ => Ok(plan.summary),
+        }
     }
 }
 
