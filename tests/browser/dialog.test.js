@@ -74,6 +74,14 @@ test("every kind of answer moves the dialog on and shows in the trail", async (t
   assert.deepEqual(said, ["Skipped", "Not", "Not", "Passed", "Removed", "“a"]);
 });
 
+test("a goal with two intents becomes steps, each a dialog of its own", async (t) => {
+  const page = await visit(t, server.url);
+  await ask(page, "book a hotel in Lisbon and rent a car");
+  await assertAccessible(page);
+  await press(page, /^Rent a car.* Lisbon/);
+  assert.match(await page.locator(".result").first().innerText(), /Car rental/);
+});
+
 test("reload, Back and the browser's Back keep the dialog", async (t) => {
   const page = await visit(t, server.url);
   await ask(page, TORONTO);

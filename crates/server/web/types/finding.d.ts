@@ -74,5 +74,6 @@ export interface Turn {
   services: Found[];
   answers: { yes: Question[]; no: Question[]; skip: Question[]; rejected: string[]; drop: string[]; text?: string }[];
   chosen?: string;
-  next?: { id: string; label: string }[];
+  next?: { goal: string }[];
+  plan?: { goal: string; services: Named[] }[];
 }

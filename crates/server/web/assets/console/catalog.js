@@ -77,7 +77,7 @@ async function serviceView(id) {
   const details = await get(route`v1/services/${id}`);
   const record = { ...details, source: undefined, copies: undefined, used_together: undefined };
   const names = (/** @type {{name: string}[]} */ services) => services.map(({ name }) => name).join(", ");
-  const question = `Delete “${details.name}”? If its source still has it, the next refresh brings it back.`;
+  const question = `Delete “${details.name}”? Refreshing its source will not bring it back.`;
   const deleteIt = () => remove(route`v1/admin/services/${id}`).then(() => go("#/catalog"));
   return [
     panel(

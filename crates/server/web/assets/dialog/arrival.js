@@ -10,10 +10,10 @@ import { sign } from "./prompt.js";
 /** @import { Found, Turn } from "../../types/finding.js" */
 
 /** @param {Turn} turn @param {Found} service */
-export function arrival({ id, next = [] }, service) {
+export function arrival({ next = [] }, service) {
   const address = [service.request?.link, service.url].find(isWebAddress);
   const open = address && outsideLink(address, `Open ${service.name}`, { class: "button primary" });
-  const tasks = next.map(({ label }) => goalButton(label, id));
+  const tasks = next.map(({ goal }) => goalButton(goal));
   return [
     sign("You chose", service.name, open),
     tasks.length > 0 && panel("What next?", list("row", tasks)),

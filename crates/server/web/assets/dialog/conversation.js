@@ -1,7 +1,7 @@
 // A dialog: what was understood, the question, and the results beside it.
 
 import { get, hasStatus, nullIfMissing, post, route, withQuery } from "../shared/api.js";
-import { button, hint } from "../shared/controls.js";
+import { button, hint, panel } from "../shared/controls.js";
 import { h, list } from "../shared/dom.js";
 import { caption, count } from "../shared/format.js";
 import { announce } from "../shared/notices.js";
@@ -10,6 +10,7 @@ import { arrival } from "./arrival.js";
 import { goalButton, goalForm, showTurn, takeArrivingTurn, turnAddress } from "./goal.js";
 import { prompt } from "./prompt.js";
 import { resultCard } from "./result.js";
+import { serviceAddress } from "./service.js";
 
 /** @import { Answer, Found, Turn } from "../../types/finding.js" */
 
@@ -43,6 +44,7 @@ export async function conversationView({ id = "", turn: number }) {
     h("h1", { class: "unseen" }, turn.goal),
     goalForm(turn.goal),
     understood(turn, reply),
+    plan(turn),
     h(
       "div",
       { class: "conversation" },
@@ -94,6 +96,21 @@ function understood({ intents, constraints, corrections }, reply) {
     ...corrections.map(({ from, to }) => chip(`“${from}” read as`, to)),
   ];
   return h("section", { class: "understood", "aria-label": "What was understood" }, list("row", chips));
+}
+
+/** A goal with several intents, as steps that can each be taken alone. @param {Turn} turn */
+function plan({ plan: steps = [] }) {
+  const items = steps.map(({ goal, services: [best] }) =>
+    h(
+      "li",
+      {},
+      goalButton(goal),
+      best
+        ? hint("Best so far: ", h("a", { href: serviceAddress(best.id) }, best.name))
+        : hint("Nothing fits this step."),
+    ),
+  );
+  return items.length > 0 && panel("Take it one step at a time", h("ol", { class: "row plan" }, items));
 }
 
 /** The answers so far. @param {Turn} turn */

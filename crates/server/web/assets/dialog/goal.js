@@ -3,6 +3,7 @@
 import { post, withQuery } from "../shared/api.js";
 import { button, form, submit } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
+import { caption } from "../shared/format.js";
 import { go } from "../shared/router.js";
 import { context, isPrivate } from "./context.js";
 
@@ -27,14 +28,14 @@ export function takeArrivingTurn() {
   return turn;
 }
 
-/** @param {string} goal @param {string} [after] The dialog whose place, dates and budget carry over. */
-export async function startDialog(goal, after) {
-  await showTurn(await post("v1/dialogs", { goal, after, context: context(), private: isPrivate() }));
+/** @param {string} goal */
+async function startDialog(goal) {
+  await showTurn(await post("v1/dialogs", { goal, context: context(), private: isPrivate() }));
 }
 
-/** A goal that is one tap away. @param {string} goal @param {string} [after] */
-export function goalButton(goal, after) {
-  return button(goal, () => startDialog(goal, after), { class: "pointer" });
+/** A goal that is one tap away. @param {string} goal */
+export function goalButton(goal) {
+  return button(caption(goal), () => startDialog(goal), { class: "pointer" });
 }
 
 /** The box for a goal. An empty one takes the focus. @param {string} [goal] */

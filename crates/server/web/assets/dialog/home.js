@@ -50,14 +50,8 @@ async function waysToBegin() {
   const topics = questions.slice(0, MOST_TOPICS).map(({ label }) => label);
   return [
     group("Suggested for you", services.map(serviceLink)),
-    group(
-      "Try a goal",
-      examples.map((goal) => goalButton(goal)),
-    ),
-    group(
-      "Or start from a topic",
-      topics.map((goal) => goalButton(goal)),
-    ),
+    group("Try a goal", examples.map(goalButton)),
+    group("Or start from a topic", topics.map(goalButton)),
   ];
 }
 
