@@ -10,6 +10,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use signpost_engine::Settings;
+use signpost_engine::limits::GOAL_LOG;
 use signpost_engine::settings::Log;
 
 use crate::context::Context;
@@ -71,7 +72,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
 }
 
 fn start_logging(log: &Log) -> anyhow::Result<()> {
-    let filter = tracing_subscriber::EnvFilter::try_new(&log.filter);
+    let goals = if log.goals { "info" } else { "off" };
+    let filter = tracing_subscriber::EnvFilter::try_new(format!("{},{GOAL_LOG}={goals}", log.filter));
     let filter = filter.map_err(|error| anyhow::anyhow!("`log.filter` is not valid: {error}"))?;
     let logger = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
     // A full disk may hold the log too, and reporting that on the same stream would panic.

@@ -25,6 +25,32 @@ pub struct Filter {
     /// Limits by attribute name. A service that lacks the attribute does not pass.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub attributes: BTreeMap<String, Bounds>,
+    /// A further test, for an adapter whose protocol has filters of its own. It is never stored.
+    #[serde(skip)]
+    pub also: Option<Predicate>,
+}
+
+/// A test of a service.
+#[derive(Clone)]
+pub struct Predicate(Arc<dyn Fn(&Service) -> bool + Send + Sync>);
+
+impl Predicate {
+    /// Wraps a function.
+    pub fn new(test: impl Fn(&Service) -> bool + Send + Sync + 'static) -> Self {
+        Self(Arc::new(test))
+    }
+}
+
+impl PartialEq for Predicate {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl std::fmt::Debug for Predicate {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("Predicate")
+    }
 }
 
 impl Filter {
@@ -40,6 +66,7 @@ impl Filter {
             && self.tag.pass(|wanted| service.tags.iter().any(|tag| same_text(tag, wanted)))
             && self.kind.pass(|wanted| service.kind.as_ref().is_some_and(|kind| same_text(kind, wanted)))
             && self.source.pass(|wanted| entry.source == wanted)
+            && self.also.as_ref().is_none_or(|test| test.0(service))
             && self.attributes.iter().all(|(name, bounds)| service.attributes.get(name).is_some_and(|v| bounds.hold(v)))
     }
 }
@@ -72,7 +99,8 @@ impl Values {
         matches!(self, Self::Any(values) if values.is_empty())
     }
 
-    fn pass(&self, matches: impl Fn(&str) -> bool) -> bool {
+    /// Whether any value matches. An empty list sets no limit.
+    pub fn pass(&self, matches: impl Fn(&str) -> bool) -> bool {
         match self {
             Self::One(value) => matches(value),
             Self::Any(values) => values.is_empty() || values.iter().any(|value| matches(value)),

@@ -50,7 +50,11 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     Ok(())
 }
 
-async fn prepare(engine: &Engine, _starter: bool) -> anyhow::Result<()> {
+async fn prepare(engine: &Engine, starter: bool) -> anyhow::Result<()> {
+    if starter {
+        progress::show(async |progress| engine.import_starter(progress).await).await?;
+        engine.import_starter_goals().await?;
+    }
     progress::show(async |progress| engine.load(progress).await).await?;
     if let Some(file) = engine.ensure_admin_key().await? {
         tracing::info!("made an admin key and left it in {}; move it somewhere safe", file.display());

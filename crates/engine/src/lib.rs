@@ -18,6 +18,7 @@ pub mod training;
 
 mod backup;
 mod caller;
+mod coverage;
 mod engine;
 mod error;
 mod following;
@@ -34,6 +35,7 @@ mod vectors;
 mod work;
 
 pub use caller::{Asker, Caller, Role};
+pub use coverage::Coverage;
 pub use engine::{Engine, Health};
 pub use error::{Error, Result};
 pub(crate) use following::Change;

@@ -10,8 +10,12 @@ pub const GOAL_CHARACTERS: usize = 8_000;
 /// The longest name of a user, group, key or other thing that callers name, in characters.
 pub const NAME_CHARACTERS: usize = 256;
 
-/// Refuses a goal that is blank or too long.
+/// The log target of goals, which is off unless the operator sets `log.goals`.
+pub const GOAL_LOG: &str = "goal";
+
+/// Refuses a goal that is blank or too long. Every goal passes here, so this is also where one is logged.
 pub fn check_goal(goal: &str) -> Result<()> {
+    tracing::info!(target: GOAL_LOG, goal = &goal[..goal.floor_char_boundary(GOAL_CHARACTERS)], "received a goal");
     check_text("goal", goal, GOAL_CHARACTERS)
 }
 

@@ -49,9 +49,14 @@ impl Zone {
 pub(crate) async fn admit(
     State(app): State<App>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
-    mut request: Request,
+    request: Request,
     next: Next,
 ) -> Reply<Response> {
+    let speaks_ard = request.uri().path() == "/search";
+    pass(app, peer, request, next).await.map_err(|problem| if speaks_ard { problem.for_ard() } else { problem })
+}
+
+async fn pass(app: App, peer: SocketAddr, mut request: Request, next: Next) -> Reply<Response> {
     let (settings, zone) = (&app.engine.settings.server, Zone::of(request.uri().path()));
     if !app.is_open() && request.uri().path() != "/health" {
         return Err(Problem::new(Kind::Unavailable, "the server is still starting"));
@@ -84,6 +89,12 @@ pub(crate) async fn admit(
 
 fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
     headers.get(name).map(|value| value.to_str().unwrap_or_default())
+}
+
+/// This server's origin as the caller knows it.
+pub(crate) fn own_origin(headers: &HeaderMap) -> String {
+    let scheme = if text(headers, FORWARDED_PROTO) == Some("https") { "https" } else { "http" };
+    format!("{scheme}://{}", text(headers, header::HOST).unwrap_or("localhost"))
 }
 
 /// Refuses a name that another site may have pointed here, and calls from pages of other sites. Returns whether the
@@ -173,7 +184,7 @@ fn cookie_visitor(headers: &HeaderMap) -> Option<Caller> {
 /// Gives a browser its identity with the first page it opens.
 async fn with_visitor_cookie(request: Request, next: Next) -> Response {
     let known = cookie_visitor(request.headers()).is_some();
-    let secure = text(request.headers(), FORWARDED_PROTO) == Some("https");
+    let secure = own_origin(request.headers()).starts_with("https:");
     let mut response = next.run(request).await;
     if !known && text(response.headers(), header::CONTENT_TYPE).is_some_and(|media| media.starts_with("text/html")) {
         // Lax, not strict: a visitor who arrives by a link from elsewhere must not be given a new identity.

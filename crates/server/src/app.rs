@@ -15,7 +15,7 @@ use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::timeout::RequestBodyTimeoutLayer;
 
 use crate::problem::{Kind, Problem};
-use crate::{access, connections, load, observe, openapi, routes};
+use crate::{access, connections, load, mcp, observe, openapi, routes};
 
 /// The longest pause allowed while a request's body arrives.
 const BODY_PAUSE: Duration = Duration::from_secs(30);
@@ -74,6 +74,7 @@ async fn tidy(app: &App) {
 fn router(app: &App) -> Router {
     let (api, document) = routes::api().split_for_parts();
     api.merge(openapi::router(document))
+        .merge(mcp::router(app))
         .merge(routes::pages::router())
         .fallback(|uri: Uri| async move { Problem::new(Kind::NotFound, format!("there is no route {}", uri.path())) })
         .method_not_allowed_fallback(|method: Method, uri: Uri| async move {

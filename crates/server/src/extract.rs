@@ -52,7 +52,7 @@ fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Reply<T> {
 }
 
 /// JSON can spell NUL only as `\u0000`.
-fn holds_nul(json: &[u8]) -> bool {
+pub(crate) fn holds_nul(json: &[u8]) -> bool {
     let mut rest = json;
     while let Some(backslash) = rest.iter().position(|byte| *byte == b'\\') {
         if rest[backslash + 1..].starts_with(b"u0000") {

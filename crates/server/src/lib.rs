@@ -5,6 +5,7 @@ mod app;
 mod connections;
 mod extract;
 mod load;
+pub mod mcp;
 mod observe;
 mod openapi;
 mod problem;

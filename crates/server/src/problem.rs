@@ -70,6 +70,27 @@ impl Problem {
         Self { identity, title, status, detail: detail.into(), extensions: Box::default() }
     }
 
+    /// The cause alone, for protocols with errors of their own.
+    pub fn into_detail(self) -> String {
+        self.detail
+    }
+
+    /// The same problem as Agentic Resource Discovery words it, where any invalid request is a 400.
+    pub fn for_ard(mut self) -> Self {
+        let code = match self.status {
+            401 => "UNAUTHENTICATED",
+            403 => "PERMISSION_DENIED",
+            429 => "RATE_LIMIT_EXCEEDED",
+            500.. => "INTERNAL_ERROR",
+            _ => "INVALID_ARGUMENT",
+        };
+        if self.status == 422 {
+            self = Self::new(Kind::Malformed, self.detail);
+        }
+        let message = self.detail.clone();
+        self.with("errorCode", code).with("message", message)
+    }
+
     /// Adds a member for programs to read.
     pub fn with(mut self, name: &str, value: impl Serialize) -> Self {
         self.extensions.insert(name.to_owned(), serde_json::to_value(value).unwrap_or_default());

@@ -27,10 +27,12 @@ impl Signpost {
     /// An installation with the embedding model, which is downloaded once for all tests.
     pub fn with_model() -> Self {
         let folder = Arc::new(TempDir::new().unwrap());
-        let data = folder.path().join("data");
+        let below = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+        let (data, profile) = (below("data"), below("profile"));
         Self { folder, variables: Vec::new() }
             .env("SIGNPOST_ADMIN_KEY", ADMIN_KEY)
-            .env("SIGNPOST_DATA", data.to_str().unwrap())
+            .env("SIGNPOST_DATA", &data)
+            .env("SIGNPOST_PROFILE", &profile)
     }
 
     /// An installation without the model, which starts sooner.

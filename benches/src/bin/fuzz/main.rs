@@ -2,6 +2,7 @@
 //!
 //! `cargo run --release -p signpost-benches --bin fuzz -- --seconds 600`
 
+mod mining;
 mod mutation;
 
 use std::path::PathBuf;
@@ -20,7 +21,7 @@ pub struct Target {
     pub run: fn(&[u8]),
 }
 
-const TARGETS: &[&[Target]] = &[];
+const TARGETS: &[&[Target]] = &[mining::TARGETS];
 
 /// Inputs are at most a megabyte, so one that takes this long has hung.
 const HANG: Duration = Duration::from_secs(20);

@@ -1,5 +1,6 @@
 //! The routes, one file for each area. A handler turns a request into one call of the engine.
 
+mod ard;
 mod catalog;
 mod chat;
 mod dialogs;
@@ -34,6 +35,7 @@ pub(crate) fn api() -> OpenApiRouter<App> {
         suggestions::router(),
         tasks::router(),
         personal::router(),
+        ard::router(),
         imports::router(),
         ontology::router(),
         training::router(),
