@@ -25,6 +25,7 @@ fn edits_survive_mining_importing_and_a_restart() {
         ("green", json!({"label": "Green tea"})),
         ("green", json!({"question": "Green, then?"})),
         ("kettle", json!({"merge_into": "pot"})),
+        ("kettle", json!({"merge_into": "pot"})),
         ("spoon", json!({"hidden": true})),
         ("mug", json!({"parent": "tea"})),
         ("food/deli", json!({"merge_into": "food/bakery"})),
@@ -56,10 +57,10 @@ fn senseless_requests_are_refused_by_name() {
     assert!(patch(&admin, "food", json!({"parent": "food/bakery"})).problem(409).contains("below itself"));
     assert!(patch(&admin, "food", json!({"merge_into": "food"})).problem(409).contains("into itself"));
     assert!(patch(&admin, "zebra", json!({"hidden": true})).problem(404).contains("zebra"));
-    assert!(patch(&admin, "food", json!({"label": " "})).problem(400).contains("label"));
-    assert!(admin.post("/v1/admin/mining", json!({"goal": "?!", "urls": ["x"]})).problem(400).contains("goal"));
+    assert!(patch(&admin, "food", json!({"label": " "})).problem(422).contains("label"));
+    assert!(admin.post("/v1/admin/mining", json!({"goal": "?!", "urls": ["x"]})).problem(422).contains("goal"));
     let file = admin.request("POST", "/v1/admin/ontologies").body("goal: tea\nPots | size: big");
-    assert!(Reply::to(file).problem(400).contains("line 2"));
+    assert!(Reply::to(file).problem(422).contains("line 2"));
     assert_eq!(admin.get("/v1/admin/edits").ok()["edits"], json!([]));
 }
 

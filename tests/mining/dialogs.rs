@@ -2,7 +2,7 @@
 
 use signpost_test_support::{Client, Signpost, Value, ids, json};
 
-use crate::{crawling, labels, service, site};
+use crate::{crawling, labels, page, service, site};
 
 fn start(client: &Client, goal: &str) -> Value {
     client.post("/v1/dialogs", json!({"goal": goal})).ok()
@@ -35,7 +35,12 @@ fn a_topic_that_only_the_sites_know_is_asked_and_leads_to_its_service() {
     let request = json!({"goal": "find accommodation", "urls": [sites[0].url, sites[1].url]});
     assert_eq!(admin.post("/v1/admin/mining?wait=true", request).ok()["state"], "succeeded");
 
+    // Its topic would split these services well, but it belongs to another goal.
+    let kennels = json!({"goal": "train a puppy", "pages": [{"name": "dogs", "html": page(&["Kennels: Hotels, Hostels, Villas", "Leads", "Bowls"])}]});
+    assert_eq!(admin.post("/v1/admin/mining?wait=true", kennels).ok()["state"], "succeeded");
+
     let mut turn = start(&admin, goal);
+    assert!(!labels(&turn["questions"]).contains(&"Kennels"), "{turn}");
     let answer = |turn: &Value, verdict: &str, questions: Vec<&Value>| {
         let path = format!("/v1/dialogs/{}/answers", turn["id"].as_str().unwrap());
         admin.post(&path, json!({"turn": turn["turn"], verdict: questions})).ok()

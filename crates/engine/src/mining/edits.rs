@@ -54,21 +54,15 @@ impl Engine {
     pub async fn edit_topic(&self, id: &str, change: TopicChange) -> Result<TopicEdit> {
         self.refresh_snapshot().await?;
         let ontology = self.snapshot().ontology.clone();
-        // A hidden or merged topic is no longer in the ontology, and is known only by its edit.
-        let (topic, was, index) = match self.edit_of(id) {
-            Some((edit, now)) => (
-                edit.topic,
-                edit.was,
-                now.and_then(|now| ontology.find(&now).filter(|index| ontology.topic(*index).id == now)),
-            ),
-            None => {
-                let index = find(&ontology, id)?;
-                let topic = ontology.topic(index);
-                let (id, was) = self
-                    .edit_of(&topic.id)
-                    .map_or((topic.id.clone(), topic.label.clone()), |(edit, _)| (edit.topic, edit.was));
-                (id, was, Some(index))
-            }
+        let index = ontology.find(id);
+        // A hidden or merged topic has left the ontology, and is known only by its edit.
+        let earlier = self.edit_of(id).or_else(|| self.edit_of(&ontology.topic(index?).id));
+        let index = index.filter(|_| earlier.as_ref().is_none_or(|edit| edit.change.merge_into.is_none()));
+        let (topic, was) = match earlier {
+            Some(edit) => (edit.topic, edit.was),
+            None => find(&ontology, id)
+                .map(|index| ontology.topic(index))
+                .map(|topic| (topic.id.clone(), topic.label.clone()))?,
         };
         let change = checked(change, &ontology, index)?;
         let record = |edits: &mut Edits| {
@@ -89,7 +83,7 @@ impl Engine {
     /// Undoes every change to a topic.
     pub async fn undo_edit(&self, id: &str) -> Result<()> {
         self.refresh_snapshot().await?;
-        let (undone, _) = self.edit_of(id).ok_or_else(|| Error::NotFound(format!("the topic {id:?} has no edit")))?;
+        let undone = self.edit_of(id).ok_or_else(|| Error::NotFound(format!("the topic {id:?} has no edit")))?;
         let forget = |edits: &mut Edits| {
             edits.0.retain(|edit| edit.topic != undone.topic);
             Ok::<_, Error>(())
@@ -98,13 +92,11 @@ impl Engine {
         self.refresh_snapshot().await
     }
 
-    /// The edit of the topic that has or had this id, and the id that it has now.
-    fn edit_of(&self, id: &str) -> Option<(Edit, Option<String>)> {
+    /// The edit of the topic that has or had this id.
+    fn edit_of(&self, id: &str) -> Option<Edit> {
         let knowledge = self.mining.knowledge();
         let mut edits = knowledge.edits.0.iter().zip(&knowledge.edited);
-        edits
-            .find(|(edit, now)| edit.topic == id || now.as_deref() == Some(id))
-            .map(|(edit, now)| (edit.clone(), now.clone()))
+        edits.find(|(edit, now)| edit.topic == id || now.as_deref() == Some(id)).map(|(edit, _)| edit.clone())
     }
 }
 

@@ -56,7 +56,7 @@ impl Stored {
     /// The id and the write for a file in the editable format.
     fn import(file: &[u8]) -> Result<(String, DocumentWrite)> {
         let ontology = formats::read_text(file).map_err(|error| Error::Invalid(error.to_string()))?;
-        let (id, written) = (ontology_id(&ontology.goal)?, Some(OntologyFormat::Text.write(&ontology)));
+        let (id, written) = (ontology_id(&ontology.goal)?, Some(encoding_rs::UTF_8.decode(file).0.into_owned()));
         let stored = Self { goal: ontology.goal, written, sites: Vec::new(), updated: Timestamp::now() };
         Ok((id.clone(), DocumentWrite::json(KIND, &id, &stored)?))
     }

@@ -7,8 +7,8 @@ use signpost_ontology::curation::GoalOntology;
 
 use crate::Engine;
 
-/// Below this cosine, two goals merely share a way of speaking.
-const LEAST_SIMILARITY: f32 = 0.5;
+/// Set low, because a wrong ontology costs little: its topics are asked only if they split the services in question.
+const LEAST_SIMILARITY: f32 = 0.38;
 /// Without the model, more than this share of a phrasing's words must be in the goal.
 const LEAST_OVERLAP: f32 = 0.6;
 /// A goal can span two ontologies, but a runner-up that is further behind than this does not count.

@@ -88,3 +88,9 @@ pub(super) fn is_ordinary(label: &str) -> bool {
         && parts.last().and_then(|part| part.rsplit(' ').next()).is_some_and(is_noun)
         && !label.contains(|letter: char| letter.is_ascii_digit())
 }
+
+/// Whether a label reads as a kind of thing below its parent: a plain plural, or the parent with a word before it.
+pub(super) fn names_a_kind(label: &str, parent: &str) -> bool {
+    let head = |label: &str| conjuncts(label).last().and_then(|part| part.rsplit(' ').next()).map(str::to_owned);
+    is_ordinary(label) && head(label).is_some_and(|word| lexicon::singular(&word) != word || head(parent) == Some(word))
+}

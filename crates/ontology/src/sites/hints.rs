@@ -134,20 +134,23 @@ fn of_name(name: &str) -> Hints {
         (has(&["header", "masthead", "hdr"]), Hints::HEADER),
         (spells(&["footer"]) || has(&["foot", "ftr"]), Hints::FOOTER),
         (is(&["content", "maincontent"]), Hints::CONTENT),
-        (spells(&["mobile", "offcanvas", "hamburger", "drawer"]), Hints::MOBILE),
+        (spells(&["mobile", "offcanvas", "hamburger", "drawer", "slideout", "pushmenu", "spmenu"]), Hints::MOBILE),
         (
             spells(&["sidebar", "sidenav", "sidemenu", "leftnav", "utility", "topbar", "toplinks", "eyebrow"]),
             Hints::SECONDARY,
         ),
         (
-            menu && has(&["secondary", "util", "user", "meta", "aux", "left", "local", "quick", "section"]),
+            menu && has(&["secondary", "util", "user", "meta", "aux", "left", "local", "quick", "section", "vertical"]),
             Hints::SECONDARY,
         ),
         (has(&["filter", "filters", "facet", "facets", "refinement", "refinements", "sort", "sorter"]), Hints::FILTER),
         (spells(&["breadcrumb", "pagination", "minicart", "onetrust", "newsletter", "localization"]), Hints::CHROME),
         (has(&["pager", "social", "cookie", "consent", "cart", "basket", "language", "languages"]), Hints::CHROME),
         (has(&["currency", "locale", "skip", "toc", "announcement"]) || ends_with(&["logo"]), Hints::CHROME),
-        (has(&["promo", "promos", "promotion", "teaser", "advert", "carousel", "slideshow"]), Hints::PROMOTION),
+        (
+            has(&["promo", "promos", "promotion", "teaser", "callout", "advert", "carousel", "slideshow"]),
+            Hints::PROMOTION,
+        ),
         (ends_with(&["title", "heading", "header", "headline", "head", "subtitle", "subheading"]), Hints::HEADING),
         (is(&["fontbold", "fontsemibold", "fwbold"]), Hints::HEADING),
         (

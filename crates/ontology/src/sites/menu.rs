@@ -16,10 +16,15 @@ const LEAST_WIDTH: usize = 4;
 const USUAL_WIDTH: f32 = 16.0;
 const TERSE_WORDS: usize = 4;
 const AFTER_HEADLINE_ODDS: f32 = 0.4;
+const EARLY_PERCENT: usize = 20;
+const EARLY_LIST_ODDS: f32 = 1.3;
+const SUBMENUS_ODDS: f32 = 1.4;
 const STRAY_HEAD_ODDS: f32 = 0.9;
 const REAL_HEAD_ODDS: f32 = 0.4;
 /// A second row in the header that scores this share of the best is part of the menu too.
 const RIVAL_SHARE: f32 = 0.7;
+/// The same, for a row beside the best.
+const NEIGHBOUR_SHARE: f32 = 0.35;
 /// How each part of a page changes the odds that a row of links in it is the main menu.
 const ODDS: [(Hints, f32); 10] = [
     (Hints::MENU, 2.5),
@@ -49,7 +54,7 @@ struct Row {
 pub(super) fn main_menu(tree: &Tree) -> Vec<Item> {
     let headline = tree.nodes.iter().position(|node| node.is(&["h1"]) && node.text_bytes > 0 && node.actions == 0);
     let mut candidates = Candidates { tree, headline, rows: Vec::new() };
-    candidates.add(&outline(tree), 0, 1.0);
+    candidates.add(&outline(tree), None, 0, 1.0);
     let mut rows = candidates.rows;
     rows.retain(|row| row.score >= LEAST_SCORE);
     rows.sort_by(|first, second| second.score.total_cmp(&first.score));
@@ -82,21 +87,23 @@ struct Candidates<'a> {
 
 impl Candidates<'_> {
     /// Adds the rows that `entries` form, and those below any label that may head them only by accident.
-    fn add(&mut self, entries: &[Entry], level: usize, odds: f32) {
+    fn add(&mut self, entries: &[Entry], head: Option<usize>, level: usize, odds: f32) {
         let mut rows = IndexMap::new();
-        gather(entries, &mut rows);
+        gather(entries, head, &mut rows);
         for (node, entries) in rows {
             let row = self.row(node, &entries, level > 0, odds);
             let heads = row.items.iter().filter(|item| !item.children.is_empty()).count();
             let is_narrow = row.items.len() < LEAST_WIDTH;
             self.rows.push(row);
             for entry in entries.into_iter().filter(|_| level < MOST_LEVELS) {
-                let is_listed = self.tree.nodes[entry.node].within.has(Hints::ENTRY);
+                let within = self.tree.nodes[entry.node].within;
+                let is_listed = within.has(Hints::ENTRY) || (entry.acts && within.has(Hints::MENU) && !is_narrow);
                 let is_boilerplate = boilerplate::is_boilerplate(&entry.label, entry.link.as_deref(), Level::Top);
                 if !is_listed || (is_narrow && !is_boilerplate) {
                     let is_stray = is_boilerplate || (is_narrow && heads == 1);
                     self.add(
                         &entry.children,
+                        Some(entry.node),
                         level + 1,
                         odds * if is_stray { STRAY_HEAD_ODDS } else { REAL_HEAD_ODDS },
                     );
@@ -112,7 +119,9 @@ impl Candidates<'_> {
         let shared = ODDS.into_iter().filter(|(hint, _)| is_within(*hint));
         let (place, mut odds) =
             shared.fold((Hints::NONE, odds), |(place, odds), (hint, factor)| (place | hint, odds * factor));
-        if self.headline.is_some_and(|headline| entries.iter().all(|entry| entry.node > headline)) {
+        if self.tree.nodes[node].is(&["ul"]) && node * 100 < self.tree.nodes.len() * EARLY_PERCENT {
+            odds *= EARLY_LIST_ODDS;
+        } else if self.headline.is_some_and(|headline| entries.iter().all(|entry| entry.node > headline)) {
             odds *= AFTER_HEADLINE_ODDS;
         }
         let items = tidy(self.tree, entries.iter().copied(), "", 0);
@@ -121,17 +130,20 @@ impl Candidates<'_> {
         let terse = items.iter().filter(|item| item.label.split(' ').count() <= TERSE_WORDS).count() as f32;
         let shape = (width / LEAST_WIDTH as f32).min(1.0) * (USUAL_WIDTH / width).min(1.0).sqrt() * (terse + 1.0)
             / (width + 1.0);
+        if place.has(Hints::MENU | Hints::HEADER) && items.iter().filter(|item| !item.children.is_empty()).count() > 1 {
+            odds *= SUBMENUS_ODDS;
+        }
         Row { node, place, nested, items, score: odds * shape * size.ln_1p() }
     }
 }
 
 /// Sorts entries into their rows, looking through headings such as "Main menu".
-fn gather<'a>(entries: &'a [Entry], rows: &mut IndexMap<usize, Vec<&'a Entry>>) {
+fn gather<'a>(entries: &'a [Entry], head: Option<usize>, rows: &mut IndexMap<usize, Vec<&'a Entry>>) {
     for entry in entries {
         if boilerplate::is_control(&entry.label) {
-            gather(&entry.children, rows);
+            gather(&entry.children, Some(entry.node), rows);
         } else {
-            rows.entry(entry.bar.unwrap_or(entry.node)).or_default().push(entry);
+            rows.entry(entry.bar.or(head).unwrap_or(entry.node)).or_default().push(entry);
         }
     }
 }
@@ -142,10 +154,11 @@ fn continues(tree: &Tree, best: &Row, row: &Row) -> bool {
     let (one, other) = (&tree.nodes[best.node], &tree.nodes[row.node]);
     let is_beside =
         one.parent == other.parent || landmark(best.node).is_some_and(|nav| landmark(row.node) == Some(nav));
-    let is_rival = row.place.has(Hints::HEADER) && row.score >= RIVAL_SHARE * best.score;
+    let least_share = if is_beside { NEIGHBOUR_SHARE } else { RIVAL_SHARE };
+    let is_strong = (is_beside || row.place.has(Hints::HEADER)) && row.score >= least_share * best.score;
     let differs = row.place.without(best.place).has(Hints::SECONDARY | Hints::MOBILE | Hints::DIALOG | Hints::CONTENT)
         || other.within.without(one.within).has(Hints::SUBMENU);
-    (is_beside || is_rival) && one.tag == other.tag && !differs && !row.nested
+    is_strong && one.tag == other.tag && !differs && !row.nested
 }
 
 /// Drops boilerplate with all below it, looks through controls and repeats of the parent, and unites repeats.

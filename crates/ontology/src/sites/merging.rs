@@ -7,13 +7,15 @@ use itertools::Itertools;
 use signpost_language::lexicon;
 
 use super::boilerplate::is_arrangement;
-use super::concept::{bare_label, concept, conjuncts, is_ordinary};
+use super::concept::{bare_label, concept, conjuncts, is_ordinary, names_a_kind};
 use super::{Item, Site};
 use crate::curation::MOST_TOPICS;
 use crate::{Draft, Field, Origin, Topic, label_key};
 
-/// From this many sites on, what only one of them has is more likely its brand or campaign than a topic.
+/// Among this many alike sites, what only one of them has is more likely its brand or campaign than a topic.
 const MANY_SITES: usize = 4;
+/// Sites are alike when this share of their labels is on more than one.
+const ALIKE_PERCENT: usize = 20;
 /// A longer list is a look-up, such as of countries, and not a preference.
 const MOST_CHOICES: usize = 12;
 
@@ -28,6 +30,8 @@ struct Mention<'a> {
 }
 
 type Voters<'a> = IndexSet<&'a str>;
+/// For each concept, the sites that put it below each parent, or with `None` at the top.
+type Votes<'a> = IndexMap<&'a str, IndexMap<Option<&'a str>, Voters<'a>>>;
 
 /// The topics of all the sites, best supported first. Each lists the sites that have it.
 pub fn merge(sites: &[Site]) -> Draft {
@@ -37,26 +41,26 @@ pub fn merge(sites: &[Site]) -> Draft {
     }
     fold_lists(&mut mentions);
     let support = support(&mentions);
-    let demanding = sites.len() >= MANY_SITES;
-    let is_kept = |mention: &Mention| {
-        !demanding || support[&mention.concept].len() > 1 || (mention.parent.is_some() && is_ordinary(&mention.label))
-    };
-    let kept: Vec<bool> = mentions.iter().map(is_kept).collect();
-    let mut votes: IndexMap<&str, IndexMap<Option<&str>, Voters>> = IndexMap::new();
-    for (mention, _) in mentions.iter().zip(&kept).filter(|(_, kept)| **kept) {
-        let parent = std::iter::successors(mention.parent, |at| mentions[*at].parent).find(|at| kept[*at]);
-        let parent = parent.map(|at| mentions[at].concept.as_str());
-        let is_shared = |concept: &str| support[concept].len() > 1;
-        // A lone topic needs a shared parent, and a topic below a dropped heading is no vote for the top level.
-        let counts = !demanding
-            || parent.map_or(mention.parent.is_none(), |parent| is_shared(parent) || is_shared(&mention.concept));
-        if counts && parent != Some(&mention.concept) {
+    let echoed = mentions.iter().filter(|mention| support[&mention.concept].len() > 1).count();
+    let quorum = if sites.len() >= MANY_SITES && echoed * 100 >= mentions.len() * ALIKE_PERCENT { 2 } else { 1 };
+    let is_shared = |mention: &Mention| support[&mention.concept].len() >= quorum;
+    let mut votes = Votes::new();
+    for mention in &mentions {
+        let mut above =
+            std::iter::successors(mention.parent, |at| mentions[*at].parent).map(|at| &mentions[at]).peekable();
+        let is_top = above.peek().is_none();
+        let parent = match is_shared(mention) {
+            true => above.find(|parent| is_shared(parent)),
+            false => above.next().filter(|parent| is_shared(parent) && names_a_kind(&mention.label, &parent.label)),
+        };
+        let parent = parent.map(|parent| parent.concept.as_str()).filter(|parent| *parent != mention.concept);
+        if is_top || parent.is_some() {
             votes.entry(&mention.concept).or_default().entry(parent).or_default().insert(mention.site);
         }
     }
     votes.sort_by_cached_key(|concept, _| Reverse(support[*concept].len()));
     votes.truncate(MOST_TOPICS);
-    assemble(&mentions, &votes)
+    assemble(&mentions, &votes, quorum)
 }
 
 /// Lists a menu's labels, looking through those that only arrange it. A form's short lists count as submenus.
@@ -110,25 +114,47 @@ fn fold_lists(mentions: &mut [Mention]) {
     }
 }
 
-fn assemble(mentions: &[Mention], votes: &IndexMap<&str, IndexMap<Option<&str>, Voters>>) -> Draft {
+fn assemble(mentions: &[Mention], votes: &Votes, quorum: usize) -> Draft {
     let by_concept = mentions.iter().into_group_map_by(|mention| mention.concept.as_str());
     let mut draft = Draft::default();
     let ids: IndexMap<&str, String> =
         votes.keys().map(|concept| (*concept, draft.add(topic(&by_concept[concept])).id.clone())).collect();
-    let mut links = Vec::new();
-    for (child, parents) in votes {
-        let at_top = parents.get(&None).map_or(0, IndexSet::len);
-        let parents = parents.iter().filter_map(|(parent, voters)| Some((ids.get((*parent)?)?, voters.len())));
-        let most = parents.clone().map(|(_, votes)| votes).max().unwrap_or(0);
-        // A topic stays on top unless more sites nest it. Beside its best parent it keeps those that sites agree on.
-        let agreed =
-            parents.filter(|(_, votes)| most > at_top && (*votes == most || (*votes > 1 && *votes * 3 >= most)));
-        links.extend(agreed.map(|(parent, votes)| (votes, parent.clone(), ids[child].clone())));
+    let (mut links, mut reached) = (Vec::new(), IndexSet::new());
+    for (child, places) in votes {
+        let at_top = places.get(&None).map_or(0, IndexSet::len);
+        let parents =
+            places.iter().filter_map(|(parent, voters)| Some((Reverse(voters.len()), ids.get_index_of((*parent)?)?)));
+        let parents = parents.sorted().collect_vec();
+        let most = parents.first().map_or(0, |(Reverse(votes), _)| *votes);
+        if at_top >= most.max(quorum) {
+            reached.insert(ids[child].clone());
+            continue;
+        }
+        // Beside its best parent a topic keeps those that several sites agree on. Among few sites every vote counts.
+        let agreed = parents
+            .iter()
+            .enumerate()
+            .filter(|(rank, (Reverse(votes), _))| *rank == 0 || (*votes >= quorum && *votes * 3 >= most));
+        links.extend(agreed.map(|(_, (votes, parent))| (*votes, ids[*parent].clone(), ids[child].clone())));
     }
-    links.sort_by_key(|(votes, ..)| Reverse(*votes));
+    links.sort_by_key(|(votes, ..)| *votes);
     draft.links = links.into_iter().map(|(_, parent, child)| (parent, child)).collect();
-    draft.break_cycles();
+    // A topic that loses its only parent to a cycle moves to the top.
+    let broken = draft.break_cycles();
+    reached.extend(broken.into_iter().map(|(_, child)| child));
+    keep_reachable(&mut draft, reached);
     draft
+}
+
+fn keep_reachable(draft: &mut Draft, mut reached: IndexSet<String>) {
+    let children = draft.links.iter().cloned().into_group_map();
+    let mut next = 0;
+    while let Some(below) = reached.get_index(next).map(|id| children.get(id)) {
+        reached.extend(below.into_iter().flatten().cloned());
+        next += 1;
+    }
+    draft.topics.retain(|id, _| reached.contains(id));
+    draft.links.retain(|(parent, _)| reached.contains(parent));
 }
 
 /// The topic under the wording that most sites use.

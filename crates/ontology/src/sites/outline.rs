@@ -8,6 +8,7 @@ use super::tree::{MOST_DEPTH, Tree};
 
 const LONGEST_LABEL: usize = 64;
 const MOST_WORDS: usize = 9;
+const FEW: usize = 2;
 /// `<h6>` ranks one above this, and `<h1>` six.
 const STYLED_AS_HEADING: u8 = 2;
 const OPENING_TEXT: u8 = 1;
@@ -85,7 +86,8 @@ impl Reader<'_> {
 
     fn read(&self, at: usize, depth: usize) -> Vec<Entry> {
         let node = &self.tree.nodes[at];
-        let ignored = node.hints.has(Hints::CHROME | Hints::PROMOTION) && !node.hints.has(Hints::PRIMARY);
+        let ignored =
+            node.hints.has(Hints::PROMOTION) || (node.hints.has(Hints::CHROME) && !node.hints.has(Hints::PRIMARY));
         if node.text_bytes == 0 || ignored || node.is(&["select"]) || depth > MOST_DEPTH {
             return Vec::new();
         }
@@ -96,7 +98,14 @@ impl Reader<'_> {
         }
         let unclaimed = self.tree.children(at).filter(|child| !self.claimed.contains(child));
         let parts = unclaimed.map(|child| Part { node: child, entries: self.read(child, depth + 1) });
-        let mut entries = self.nest(at, parts.filter(|part| !part.entries.is_empty()).collect());
+        let mut parts: Vec<Part> = parts.filter(|part| !part.entries.is_empty()).collect();
+        // In a row of alike entries, one that comes with a stray second link is still part of the row.
+        if parts.len() > FEW
+            && parts.iter().all(|part| part.entries.len() <= FEW && self.are_alike(part.node, parts[0].node))
+        {
+            parts.iter_mut().flat_map(|part| &mut part.entries).for_each(|entry| entry.bar = None);
+        }
+        let mut entries = self.nest(at, parts);
         match entries.as_mut_slice() {
             [only] if node.is(&["ul", "ol"]) => only.enclosed = true,
             [only] if only.children.is_empty() => {
@@ -177,7 +186,7 @@ impl Reader<'_> {
             } else if let Some(rank) =
                 part.entries.first().filter(|first| !first.children.is_empty()).map(|first| first.rank)
             {
-                close(&mut open, &mut done, |heading| heading.rank <= rank);
+                close(&mut open, &mut done, |heading| heading.rank <= rank.max(OPENING_TEXT));
             }
             first_of_run = part.lone().is_none();
             open.last_mut().map_or(&mut done, |heading| &mut heading.children).append(&mut part.entries);
@@ -188,19 +197,19 @@ impl Reader<'_> {
 
     /// Whether a plain link or button heads the block that follows it.
     fn opens(&self, container: usize, label: usize, next: &Part, first_of_run: bool) -> bool {
-        let (label, block) = (&self.tree.nodes[label], &self.tree.nodes[next.node]);
+        let block = &self.tree.nodes[next.node];
         if next.lone().is_some() || self.stands_alone(next) {
             return false;
         }
-        if block.is(&["ul", "ol", "dd"]) {
-            return true;
-        }
+        let is_fellow = self.are_alike(label, next.node) || self.tree.nodes[container].is(&["ul", "ol"]);
+        let is_submenu = block.hints.has(Hints::SUBMENU) && !self.has_own_head(next);
+        block.is(&["ul", "ol", "dd"]) || (!is_fellow && (is_submenu || (first_of_run && next.entries.len() > 1)))
+    }
+
+    fn are_alike(&self, one: usize, other: usize) -> bool {
+        let [one, other] = [one, other].map(|at| &self.tree.nodes[at]);
         let first_class = |class: Option<String>| class.and_then(|class| class.split(' ').next().map(str::to_owned));
-        let alike =
-            label.tag == block.tag && first_class(label.attribute("class")) == first_class(block.attribute("class"));
-        let fellow_entry = alike || self.tree.nodes[container].is(&["ul", "ol"]);
-        !fellow_entry
-            && (first_of_run && next.entries.len() > 1 || block.hints.has(Hints::SUBMENU) && !self.has_own_head(next))
+        one.tag == other.tag && first_class(one.attribute("class")) == first_class(other.attribute("class"))
     }
 
     /// Whether a block is an entry with a submenu, such as `<div class="dropdown">`, and not a submenu itself.
@@ -222,9 +231,12 @@ fn is_headed(parts: &[Part]) -> bool {
     let [first, rest @ ..] = parts else { return false };
     let [head] = first.entries.as_slice() else { return false };
     let is_column = head.link.is_some() && head.rank == 0 && rest.iter().all(|part| part.lone().is_some());
-    let is_group = !head.children.is_empty() && head.rank > 0;
-    let has_peer = head.rank > OPENING_TEXT && rest.iter().filter_map(Part::lone).any(|later| later.rank == head.rank);
-    !(rest.is_empty() || head.enclosed || is_column || is_group || has_peer)
+    let is_peer = |later: &Entry| later.rank == head.rank && later.children.is_empty() == head.children.is_empty();
+    let is_group = (head.rank > OPENING_TEXT || !head.children.is_empty()) && !head.acts;
+    let has_peer =
+        (is_group || !head.children.is_empty()) && rest.iter().flat_map(|part| part.entries.first()).any(is_peer);
+
+    !(rest.is_empty() || head.enclosed || is_column || has_peer)
 }
 
 /// Ends the innermost open headings for as long as `ends` says so.

@@ -152,15 +152,18 @@ fn synonyms_join_under_the_commonest_wording() {
 
 #[test]
 fn the_less_supported_link_of_a_cycle_is_broken() {
-    let sites = ["Store > Garden > Tools > Spades", "Garden > Tools", "Tools > Garden", "Spades > Tools"];
-    assert_eq!(merged(&sites), ["Garden (3)", "Garden > Tools (4)", "Spades (2)"]);
-    assert_eq!(merged(&["Hardware > Tools > Saws", "Hardware > Saws > Tools"]).len(), 4);
+    let sites = ["Garden > Tools > Saws", "Garden > Tools > Saws", "Garden > Saws > Tools"];
+    assert_eq!(merged(&sites), ["Garden (3)", "Garden > Tools (3)", "Tools > Saws (3)", "Garden > Saws (3)"]);
 }
 
 #[test]
 fn among_many_sites_a_lone_brand_goes_and_a_lone_plain_word_stays() {
-    let sites =
-        ["Shoes > Clogs, Zorbex > Shoes", "Shoes > Best sellers > Boots", "Shoes > Boots", "Shoes > Zorbex Air"];
+    let sites = [
+        "Shoes > Clogs, Zorbex > Shoes, Shoes > Lifestyle",
+        "Shoes > Best sellers > Boots",
+        "Shoes > Boots",
+        "Shoes > Zorbex Air",
+    ];
     assert_eq!(merged(&sites), ["Shoes (4)", "Shoes > Boots (2)", "Shoes > Clogs (1)"]);
 }
 

@@ -107,6 +107,9 @@ impl<'a> Tree<'a> {
             } else if (node.end - at) * 10 > last * 9 && !node.is(&["nav", "header", "footer"]) {
                 node.hints = node.hints.without(Hints::CHROME | Hints::FOOTER | Hints::SECONDARY | Hints::PROMOTION);
             }
+            if above.has(Hints::MENU | Hints::HEADER) {
+                node.hints = node.hints.without(Hints::CONTENT);
+            }
             node.within = above | node.hints;
         }
         Ok(tree)
