@@ -8,6 +8,7 @@ use signpost_ontology::{Ontology, Topic, TopicIndex};
 use crate::Asking;
 use crate::features::{Feature, Row, add_crowd, add_habits, as_list, quality_of_service, share};
 use crate::graph::Vertex;
+use crate::history::Past;
 use crate::ranking::Ranker;
 
 /// How many of a topic's services its quality of service is taken from.
@@ -65,12 +66,12 @@ pub struct Questions<'a> {
 impl<'a> Questions<'a> {
     /// The children of a topic, or the top-level topics, leaving out those that lead to no service within reach.
     pub fn below(asking: &Asking<'a>, parent: Option<TopicIndex>) -> Self {
-        Self::describe(asking, parent, &children(asking.ontology, asking.scope, parent), false)
+        Self::describe(asking, &asking.past(), parent, &children(asking.ontology, asking.scope, parent), false)
     }
 
     /// The questions that a dialog found necessary. `after` is the topic that the user last said yes to.
     pub fn in_dialog(asking: &Asking<'a>, after: Option<TopicIndex>, candidates: &[Candidate<'a>]) -> Self {
-        Self::describe(asking, after, candidates, true)
+        Self::describe(asking, &asking.past(), after, candidates, true)
     }
 
     /// Their positions, best first. Ties go by id, so the order given does not matter.
@@ -87,6 +88,7 @@ impl<'a> Questions<'a> {
 
     pub(crate) fn describe(
         asking: &Asking<'a>,
+        past: &Past,
         after: Option<TopicIndex>,
         candidates: &[Candidate<'a>],
         in_dialog: bool,
@@ -110,7 +112,6 @@ impl<'a> Questions<'a> {
                 places[*topic as usize].filter(|(_, least)| fit >= least).map(|(at, _)| at as usize)
             })
         };
-        let past = asking.past();
         let mut settings = past.settings();
         // A dialog has the user's own words to go on, so other people's hours and places do not move it.
         if in_dialog {
@@ -118,7 +119,7 @@ impl<'a> Questions<'a> {
         }
         add_crowd(&mut rows, &asking.history.crowd, settings, holders);
         let prior = if in_dialog { Feature::BeliefMass } else { Feature::ServiceUsage };
-        let familiar = add_habits(&mut rows, &past, prior, holders);
+        let familiar = add_habits(&mut rows, past, prior, holders);
 
         let from = after.map_or(Vertex::START, |topic| Vertex::of(&asking.ontology.topic(topic).id));
         let own = past.passes_from(from);

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 use rustc_hash::{FxHashMap, FxHashSet};
 use signpost_catalog::{Catalog, Filter, Groups, Scope};
 use signpost_ontology::{Ontology, TopicIndex};
@@ -13,7 +13,7 @@ use signpost_ontology::{Ontology, TopicIndex};
 use crate::Asking;
 use crate::features::{Row, as_list, built_in_ranker, feature_names};
 use crate::graph::Vertex;
-use crate::history::{History, Pause, Pick};
+use crate::history::{History, Past, Pause, Pick};
 use crate::process::{ProcessModel, Recipe};
 use crate::questions::{Candidate, Questions, Trail, children};
 use crate::ranking::{Lists, Ranker};
@@ -21,9 +21,14 @@ use crate::services::Services;
 
 /// The latest part of the log, one in this many events, is held out to judge what was learned from the rest.
 const HELD_OUT: usize = 5;
-/// Beyond this many events, evenly spaced ones become lists. Every event still counts in the features.
+/// Beyond this many events, a random sample becomes lists. Every event still counts in the features.
 const MOST_QUESTION_EVENTS: usize = 24_000;
 const MOST_SERVICE_EVENTS: usize = 12_000;
+/// Each of those events teaches the first step of its topic path, and this many also teach a deeper one.
+const MOST_DEEPER_EVENTS: usize = 5_000;
+/// In about this many lists, up to so many of the user's latest picks are overlooked.
+const MOST_OVERLOOKED: usize = 400;
+const LONGEST_OVERLOOKED: usize = 3;
 const MOST_PROCESS_EVENTS: usize = 20_000;
 /// A longer run is cut, so that taking in the earlier events stays cheap.
 const LONGEST_RUN: usize = 16;
@@ -101,91 +106,105 @@ impl<'a> Replay<'a> {
     /// Lists of questions: each turn of a dialog, or else the choices along the service's topic path.
     pub fn questions(&self) -> Examples {
         let mut siblings: FxHashMap<Option<TopicIndex>, Vec<Candidate>> = FxHashMap::default();
-        let mut taught = 0;
-        self.replay(MOST_QUESTION_EVENTS, |asking, number, used, examples| {
-            taught += 1;
-            let mut lists = self.dialog_lists(asking, used);
-            examples.dialog_turns += if number < self.cut { lists.len() } else { 0 };
+        let mut random = StdRng::seed_from_u64(0);
+        self.replay(MOST_QUESTION_EVENTS, |moment, examples| {
+            let (Moment { asking, past, used, .. }, mut lists) = (moment, dialog_lists(moment));
+            examples.dialog_turns += if moment.is_later { 0 } else { lists.len() };
             if lists.is_empty()
                 && let Some(entry) = self.catalog.get(used.pick.slot)
             {
                 let path = self.ontology.path_to(entry.slot, &entry.service);
-                // Every event teaches the first step. One in four also teaches a deeper one, and those take turns.
-                let deeper = (taught % 4 == 0 && path.len() > 1).then(|| path[taught / 4 % (path.len() - 1)]);
-                for parent in std::iter::once(None).chain(deeper.map(Some)) {
+                let deeper = path.split_last().and_then(|(_, parents)| parents.choose(&mut random));
+                let deeper = deeper
+                    .filter(|_| is_among(MOST_DEEPER_EVENTS, self.uses.len().min(MOST_QUESTION_EVENTS), &mut random));
+                for parent in std::iter::once(None).chain(deeper.copied().map(Some)) {
                     let candidates =
                         siblings.entry(parent).or_insert_with(|| children(self.ontology, &self.scope, parent));
-                    let questions = Questions::describe(asking, parent, candidates, false);
+                    let questions = Questions::describe(asking, past, parent, candidates, false);
                     let wanted = (0..candidates.len()).map(|at| leads_to(&questions, at, &used.pick)).collect();
                     lists.push((questions, wanted));
                 }
             }
             for (questions, wanted) in lists {
-                let kept = examples.add(number >= self.cut, used, &questions.rows, &wanted);
+                let kept = examples.add(moment, &questions.rows, &wanted);
                 examples.vertices.extend(kept.into_iter().map(|at| Vertex::of(&questions.topic(at).id)));
             }
         })
     }
 
     /// Lists of services: the candidates that would have been ranked just before each event.
-    pub fn services(&self, process: Option<&ProcessModel>) -> Examples {
-        self.services_from(0, process)
+    pub fn services(&self, process: &ProcessModel) -> Examples {
+        self.replay(MOST_SERVICE_EVENTS, |moment, examples| add_services(moment, process, examples))
     }
 
     /// The later of those lists alone.
     pub fn later_services(&self, process: &ProcessModel) -> Lists {
-        self.services_from(self.cut, Some(process)).later
-    }
-
-    fn services_from(&self, first: usize, process: Option<&ProcessModel>) -> Examples {
-        self.replay(MOST_SERVICE_EVENTS, |asking, number, used, examples| {
-            if number < first {
-                return;
+        let add_later = |moment: &Moment, examples: &mut Examples| {
+            if moment.is_later {
+                add_services(moment, process, examples);
             }
-            let services = Services::likely(asking, process);
-            let wanted: Vec<bool> = services.slots.iter().map(|slot| *slot == used.pick.slot).collect();
-            examples.missed += usize::from(number >= self.cut && !wanted.contains(&true));
-            examples.add(number >= self.cut, used, &services.rows, &wanted);
-        })
+        };
+        self.replay(MOST_SERVICE_EVENTS, add_later).later
     }
 
-    /// Calls `teach` just before each of at most `most` events joins the history.
-    fn replay(&self, most: usize, mut teach: impl FnMut(&Asking, usize, &Use, &mut Examples)) -> Examples {
+    /// Calls `teach` just before each of about `most` events joins the history.
+    fn replay(&self, most: usize, mut teach: impl FnMut(&Moment, &mut Examples)) -> Examples {
         let (mut history, mut examples) = (History::default(), Examples::new());
-        for (number, used) in self.uses.iter().enumerate() {
-            if number * most % self.uses.len() < most {
+        let Self { catalog, ontology, scope, uses, .. } = self;
+        let mut random = StdRng::seed_from_u64(0);
+        for (number, used) in uses.iter().enumerate() {
+            if is_among(most, uses.len(), &mut random) {
                 let (user, now) = (Some(&*used.user), used.pick.situation);
-                let asking = Asking {
-                    catalog: self.catalog,
-                    ontology: self.ontology,
-                    scope: &self.scope,
-                    history: &history,
-                    user,
-                    now,
-                };
-                teach(&asking, number, used, &mut examples);
+                let asking = Asking { catalog, ontology, scope, history: &history, user, now };
+                let (mut past, is_later) = (asking.past(), number >= self.cut);
+                // In a short, regular log the previous pick can predict the next by accident, as when cafés and bars
+                // alternate. Overlooking it in some lists makes the ranker learn the clock too.
+                if !is_later
+                    && !past.is_in_run()
+                    && is_among(MOST_OVERLOOKED.min(uses.len() / 2), uses.len(), &mut random)
+                {
+                    past = past.overlooking(random.random_range(1..=LONGEST_OVERLOOKED));
+                }
+                teach(&Moment { asking, past, used, is_later }, &mut examples);
             }
             history.record(&used.user, false, used.pick.clone());
         }
         examples
     }
+}
 
-    /// The wanted questions of a turn are those answered yes. A turn with no yes teaches nothing.
-    fn dialog_lists<'b>(&self, asking: &Asking<'b>, used: &Use) -> Vec<(Questions<'b>, Vec<bool>)> {
-        let (mut lists, mut after) = (Vec::new(), None);
-        for turn in used.trail.turns.iter().filter(|turn| !turn.yes.is_empty()) {
-            let offered = turn.offered.iter().filter_map(|(id, facts)| {
-                Some((
-                    Candidate { topic: asking.ontology.topic(asking.ontology.find(id)?), facts: *facts },
-                    turn.yes.contains(id),
-                ))
-            });
-            let (candidates, wanted): (Vec<_>, Vec<_>) = offered.unzip();
-            lists.push((Questions::in_dialog(asking, after, &candidates), wanted));
-            after = turn.yes.last().and_then(|id| self.ontology.find(id));
-        }
-        lists
+/// The moment just before a service was used.
+struct Moment<'a> {
+    asking: Asking<'a>,
+    past: Past<'a>,
+    used: &'a Use,
+    is_later: bool,
+}
+
+/// Whether one of `all` things is drawn, if about `some` of them are to be. A fixed stride could beat in time with a habit.
+fn is_among(some: usize, all: usize, random: &mut StdRng) -> bool {
+    random.random_range(0..all) < some
+}
+
+/// The wanted questions of a turn are those answered yes. A turn with no yes teaches nothing.
+fn dialog_lists<'a>(Moment { asking, past, used, .. }: &Moment<'a>) -> Vec<(Questions<'a>, Vec<bool>)> {
+    let (ontology, mut lists, mut after) = (asking.ontology, Vec::new(), None);
+    for turn in used.trail.turns.iter().filter(|turn| !turn.yes.is_empty()) {
+        let offered = turn.offered.iter().filter_map(|(id, facts)| {
+            Some((Candidate { topic: ontology.topic(ontology.find(id)?), facts: *facts }, turn.yes.contains(id)))
+        });
+        let (candidates, wanted): (Vec<_>, Vec<_>) = offered.unzip();
+        lists.push((Questions::describe(asking, past, after, &candidates, true), wanted));
+        after = turn.yes.last().and_then(|id| ontology.find(id));
     }
+    lists
+}
+
+fn add_services(moment: &Moment, process: &ProcessModel, examples: &mut Examples) {
+    let services = Services::likely_after(&moment.asking, &moment.past, Some(process));
+    let wanted: Vec<bool> = services.slots.iter().map(|slot| *slot == moment.used.pick.slot).collect();
+    examples.missed += usize::from(moment.is_later && !wanted.contains(&true));
+    examples.add(moment, &services.rows, &wanted);
 }
 
 fn leads_to(questions: &Questions, at: usize, pick: &Pick) -> bool {
@@ -227,7 +246,7 @@ impl Examples {
     }
 
     /// Adds a list, unless it has nothing to tell apart. Returns the positions of the rows kept in a later list.
-    fn add(&mut self, is_later: bool, used: &Use, rows: &[Row], wanted: &[bool]) -> Vec<usize> {
+    fn add(&mut self, &Moment { used, is_later, .. }: &Moment, rows: &[Row], wanted: &[bool]) -> Vec<usize> {
         let (right, mut wrong): (Vec<usize>, Vec<usize>) = (0..rows.len()).partition(|at| wanted[*at]);
         if right.is_empty() || wrong.is_empty() {
             return Vec::new();

@@ -36,14 +36,17 @@ pub struct Suggestion {
 pub struct Services {
     pub(crate) slots: Vec<Slot>,
     pub(crate) rows: Vec<Row>,
+    in_run: bool,
 }
 
 impl Services {
     /// The user's own services, and those that everyone picks in such circumstances.
     pub fn likely(asking: &Asking, process: Option<&ProcessModel>) -> Self {
-        let past = asking.past();
-        let slots = own(asking, &past).chain(favourites(asking, &past)).unique().collect();
-        Self::describe(asking, &past, process, slots)
+        Self::likely_after(asking, &asking.past(), process)
+    }
+
+    pub(crate) fn likely_after(asking: &Asking, past: &Past, process: Option<&ProcessModel>) -> Self {
+        Self::describe(asking, past, process, own(asking, past).chain(favourites(asking, past)).unique().collect())
     }
 
     /// The user's own services alone.
@@ -68,7 +71,7 @@ impl Services {
             slot: self.slots[at],
             score: scores[at],
             chance: odds[at] / total,
-            reason: reason(&self.rows[at]),
+            reason: reason(&self.rows[at], self.in_run),
         };
         (0..self.slots.len())
             .map(suggest)
@@ -93,7 +96,7 @@ impl Services {
         add_crowd(&mut rows, &asking.history.crowd, past.settings(), holders);
         add_habits(&mut rows, past, Feature::ServiceUsage, holders);
         add_kinship(&mut rows, &entries.iter().map(|entry| Sort::of(&entry.service)).collect_vec(), past);
-        Self { slots: entries.iter().map(|entry| entry.slot).collect(), rows }
+        Self { slots: entries.iter().map(|entry| entry.slot).collect(), rows, in_run: past.is_in_run() }
     }
 }
 
@@ -113,7 +116,7 @@ fn favourites(asking: &Asking, past: &Past) -> impl Iterator<Item = Slot> {
 }
 
 /// The circumstance that raises the service most.
-fn reason(row: &Row) -> &'static str {
+fn reason(row: &Row, in_run: bool) -> &'static str {
     const OWN: &[(Feature, &str)] = &[
         (Feature::Hour, "You use it at this time of day"),
         (Feature::Day, "You use it on this day of the week"),
@@ -131,6 +134,7 @@ fn reason(row: &Row) -> &'static str {
         true => (OWN, Feature::VertexPasses, "You have used it before"),
         false => (EVERYONES, Feature::ServiceUsage, "Popular with others"),
     };
-    let notable = reasons.iter().filter(|(feature, _)| row[*feature] > NOTABLE_LIFT * row[prior]);
+    let possible = reasons.iter().filter(|(feature, _)| in_run || *feature != Feature::AfterService);
+    let notable = possible.filter(|(feature, _)| row[*feature] > NOTABLE_LIFT * row[prior]);
     notable.max_by(|a, b| row[a.0].total_cmp(&row[b.0])).map_or(otherwise, |(_, reason)| reason)
 }

@@ -53,6 +53,11 @@ impl<'a> Ranking<'a> {
         self.scorer.score(slot).map(|score| score.nats)
     }
 
+    /// The share of the goal's words that a service holds, each weighed by its rarity.
+    pub fn coverage_of(&self, slot: Slot) -> f32 {
+        self.scorer.coverage(slot)
+    }
+
     /// The highest score of any candidate's text.
     pub fn best_text_score(&self) -> f32 {
         self.candidates.iter().map(|each| each.score - each.evidence).reduce(f32::max).unwrap_or(0.0)

@@ -92,7 +92,7 @@ impl Engine {
                     },
                     Table::Services => {
                         let process = replay.process_model(engine.settings.training.process);
-                        let examples = enough(replay.services(Some(&process)));
+                        let examples = enough(replay.services(&process));
                         add("services", examples.map(|examples| json!(compare_service_rankers(&examples, metric))));
                     }
                     Table::Process => add("process", compare_process_models(&replay).map(|rows| json!(rows))),

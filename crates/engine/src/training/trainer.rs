@@ -124,7 +124,7 @@ impl Engine {
         progress.advance(1);
 
         let process = replay.process_model(settings.process);
-        let (ranker, services) = train_ranker("services", &replay.services(Some(&process)), settings.metric, |lists| {
+        let (ranker, services) = train_ranker("services", &replay.services(&process), settings.metric, |lists| {
             // The ranker that serves is measured with the process model that it was trained with.
             let own = current.process().map(|process| replay.later_services(process));
             current.service_ranker().measure(own.as_ref().unwrap_or(lists), settings.metric)

@@ -105,7 +105,7 @@ fn resemblance(past: &Past, at: usize, is_first_of_service: bool) -> Weights {
         * (1.0 + 3.0 * same_place)
         * (1.0 + 2.0 * same_device)
         * (1.0 + 2.0 * same_city)
-        * (1.0 + after_service * (1.0 + 4.0 * after_pause));
+        * (1.0 + 5.0 * after_service * f32::from(past.is_in_run()));
     [
         1.0,
         f32::from(then.daypart() == now.daypart()),

@@ -66,6 +66,7 @@ pub fn built_in_ranker() -> Ranker {
         (Feature::Habit, 2.0),
         (Feature::ServiceUsage, 0.05),
         (Feature::CrowdDaypart, 0.1),
+        (Feature::CrowdHour, 0.05),
         (Feature::CrowdPlace, 0.05),
         (Feature::CrowdDevice, 0.05),
         (Feature::CrowdCity, 0.05),

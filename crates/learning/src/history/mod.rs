@@ -2,6 +2,8 @@
 
 mod crowd;
 mod pick;
+#[cfg(test)]
+mod tests;
 
 use std::collections::VecDeque;
 
@@ -115,6 +117,16 @@ pub(crate) struct Past<'a> {
 impl<'a> Past<'a> {
     pub fn previous(&self) -> Option<&'a Pick> {
         self.picks.get(self.before.checked_sub(1)?)
+    }
+
+    /// Whether the previous pick was recent enough for its run of activity to be going on.
+    pub fn is_in_run(&self) -> bool {
+        self.previous().is_some_and(|previous| Pause::between(&previous.situation, &self.now) != Pause::Longer)
+    }
+
+    /// The same past, had the latest `count` picks not been the ones just before the moment.
+    pub fn overlooking(self, count: usize) -> Self {
+        Self { before: self.before.saturating_sub(count), ..self }
     }
 
     /// The run of activity that is still going on, earliest first.
