@@ -14,8 +14,8 @@ use super::{Best, Definitions, Kind, LocalPreference, Observed, Wish};
 const FULL_EFFECT: f64 = 4.0;
 /// A learned effect smaller than this is noise.
 const LEAST_EFFECT: f64 = 0.02;
-/// The log Bayes factor by which grades must favour a sharp bend before it is believed.
-const BEND_EVIDENCE: f64 = 2.5;
+/// The log Bayes factor by which grades must favour a sharp bend in a lone attribute before it is believed.
+const BEND_EVIDENCE: f64 = 1.8;
 /// A bend is a peak or a trough only if both its sides cover this share of the range.
 const LEAST_SIDE: f64 = 0.25;
 /// The slope kept where a monotone preference levels off, so that a better value is always strictly better.
@@ -51,12 +51,15 @@ impl Preferences {
             }
         }
         let mut belief = ordinal::fit(&features.matrix, grades, &prior);
+        // The more attributes could bend, the likelier that one seems to by chance.
+        let bendable = features.terms.iter().filter(|term| matches!(term, Term::Bend { .. })).count() / PEAKS.len();
+        let enough = BEND_EVIDENCE + (bendable as f64).ln();
         let mut bent = vec![false; features.groups.len()];
         for (group, bent) in features.groups.iter().zip(&mut bent) {
             let bends = group.columns.clone().filter(|at| matches!(features.terms[*at], Term::Bend { .. }));
             *bent = bends.clone().any(|at| prior.means[at] != 0.0);
             let likeliest = bends.map(|at| (at, bend_evidence(&prior, &belief, at))).max_by(|a, b| a.1.total_cmp(&b.1));
-            if let Some((at, _)) = likeliest.filter(|(_, evidence)| *evidence > BEND_EVIDENCE) {
+            if let Some((at, _)) = likeliest.filter(|(_, evidence)| *evidence > enough) {
                 (prior.variances[at], *bent) = (FULL_EFFECT.powi(2), true);
             }
         }
