@@ -53,7 +53,7 @@ fn a_retry_counts_once_and_one_user_is_capped() {
     let before = score(&client, "first");
     (0..20).for_each(|number| choose(&client, &["keen"], &format!("{GOAL} {number}"), "first"));
     let gained = score(&client, "first") - before;
-    assert!(gained > 0.0 && gained <= 4.001, "{gained}");
+    assert!(gained > 0.0 && gained <= 5.001, "{gained}");
 }
 
 #[test]
@@ -72,7 +72,9 @@ fn visitors_and_results_merely_shown_teach_others_nothing() {
     let before = search(&server.admin(), GOAL);
     for visitor in [server.visitor(), server.visitor(), server.visitor()] {
         let turn = visitor.post("/v1/dialogs", json!({"goal": GOAL})).ok();
-        visitor.post(&format!("/v1/dialogs/{}/choice", turn["id"].as_str().unwrap()), json!({"service": "second"})).ok();
+        visitor
+            .post(&format!("/v1/dialogs/{}/choice", turn["id"].as_str().unwrap()), json!({"service": "second"}))
+            .ok();
         assert!(search(&visitor, GOAL).to_string().contains("similar goals"));
     }
     server.admin().post("/v1/dialogs", json!({"goal": GOAL, "user": "a"})).ok();

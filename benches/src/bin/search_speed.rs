@@ -46,13 +46,13 @@ fn main() -> Result<()> {
     let engine = runtime.block_on(Engine::open(Settings { data: options.data, ..Settings::load(None)? }))?;
     runtime.block_on(engine.load(&Progress::default()))?;
     runtime.block_on(engine.finish_indexing(&Progress::default()))?;
-    let (snapshot, concepts) = (engine.snapshot(), ConceptGraph::built_in());
+    let snapshot = engine.snapshot();
     let (index, catalog, scope) = (&*snapshot.index, &*snapshot.catalog, &snapshot.visible(&Groups::All));
     let embedder = engine.embedder().context("the model is not loaded")?;
     let plain = |text: &str| Goal { text: text.to_owned(), ..Goal::default() };
 
     // The same work as a search library does: analyse the text and find the best ten.
-    let by_keywords = Interpreter { index, scope, embedder: None, concepts: Some(&concepts) };
+    let by_keywords = Interpreter { index, scope, embedder: None, concepts: Some(ConceptGraph::built_in()) };
     let keyword_search = |text: &str| {
         black_box(index.rank(catalog, &by_keywords.query(&plain(text)), scope, TOP).candidates());
         Ok(())
@@ -71,7 +71,8 @@ fn main() -> Result<()> {
     let top = |ranking: Ranking| -> Vec<Slot> { ranking.candidates().iter().take(TOP).map(|each| each.slot).collect() };
     let (mut kept, mut wanted) = (0, 0);
     for query in goals.hybrid.iter().take(RECALL_GOALS).map(|text| with_vectors.query(&plain(text))) {
-        let (found, exact) = (top(index.rank(catalog, &query, scope, TOP)), top(index.rank_slots(catalog, &query, scope, &all)));
+        let (found, exact) =
+            (top(index.rank(catalog, &query, scope, TOP)), top(index.rank_slots(catalog, &query, scope, &all)));
         kept += exact.iter().filter(|slot| found.contains(slot)).count();
         wanted += exact.len();
     }

@@ -14,8 +14,10 @@ use crate::Index;
 use crate::query::{Origin, Term};
 
 const WORDS_EXPANDED: usize = 4;
-const NEIGHBOURS_WEIGHED: usize = 24;
+const NEIGHBOURS_WEIGHED: usize = 16;
 const NEIGHBOURS_KEPT: usize = 3;
+/// This many of a word's broader concepts are followed a step further, if the catalog has none of its neighbours.
+const SECOND_STEPS: usize = 3;
 /// A word is expanded if at least this share of its uses are as a noun.
 const NOUN_SHARE: f32 = 0.3;
 /// Each sense of a word counts this much less than the commoner one before it.
@@ -25,36 +27,106 @@ const UNKNOWN_SENSE: f32 = 0.6;
 const WORDNET_WEIGHT: f32 = 2.0;
 /// A neighbour's sense is judged by this many of the services that hold it.
 const SERVICES_CONSULTED: usize = 32;
-/// Their best similarity to the goal gives no support at the first figure, and full support at the second.
+/// Their best similarity to the goal gives the least support at the first figure, and full support at the second.
 const UNRELATED: f32 = 0.1;
 const RELATED: f32 = 0.4;
-/// The weight of a perfect neighbour, where a stated word has 1.
-const FULL_WEIGHT: f32 = 0.6;
-const LEAST_WEIGHT: f32 = 0.05;
+/// The model knows a rare word poorly, so there it cannot take a neighbour's support below this.
+const LEAST_SUPPORT_IF_RARE: f32 = 0.6;
+/// A word is rare if the lexicon counts no more uses of it than this.
+const RARE: u32 = 8;
+/// The weight of a perfect neighbour of a common word and of a rare one, where a stated word has 1.
+const COMMON_WEIGHT: f32 = 0.3;
+const RARE_WEIGHT: f32 = 0.9;
+const LEAST_WEIGHT: f32 = 0.1;
 
-/// Terms that stand in for those of `terms` that no service within the scope holds.
-pub fn related(terms: &[Term], goal: Option<&Vector>, graph: &ConceptGraph, index: &Index, scope: &Scope) -> Vec<Term> {
-    let lacking = terms.iter().filter(|term| {
-        term.origin == Origin::Stated
-            && holders(&term.word, index, scope).is_empty()
-            && lexicon::usage(&term.word).share(PartOfSpeech::Noun) >= NOUN_SHARE
-    });
-    let mut related = Vec::new();
-    for term in lacking.take(WORDS_EXPANDED) {
-        let neighbours = graph.neighbours(&term.word);
-        let closest = neighbours.iter().map(|neighbour| (neighbour.word, closeness(neighbour)));
-        let held = closest.sorted_by(|left, right| right.1.total_cmp(&left.1)).unique_by(|(word, _)| *word).filter_map(
-            |(word, closeness)| Some((word, FULL_WEIGHT * closeness * support(&holders(word, index, scope), goal, index)?)),
-        );
-        let best = held.take(NEIGHBOURS_WEIGHED).k_largest_by(NEIGHBOURS_KEPT, |left, right| left.1.total_cmp(&right.1));
-        for (phrase, weight) in best.filter(|(_, weight)| *weight >= LEAST_WEIGHT) {
-            let stems = words::terms(phrase);
-            let (weight, origin) = (weight / stems.len() as f32, Origin::Related(term.word.clone()));
-            let fresh = stems.into_iter().filter(|stem| terms.iter().all(|stated| stated.stem != *stem));
-            related.extend(fresh.map(|stem| Term { stem, word: phrase.to_owned(), weight, origin: origin.clone() }));
+/// Finds stand-ins, among the words of the services within a scope.
+pub struct Expander<'a> {
+    pub graph: &'a ConceptGraph,
+    pub index: &'a Index,
+    pub scope: &'a Scope,
+    pub goal: Option<&'a Vector>,
+}
+
+/// What stands in for the words of a goal that the catalog lacks.
+#[derive(Default)]
+pub struct Expansion {
+    pub terms: Vec<Term>,
+    /// Each rare word, with its best stand-in.
+    pub glosses: Vec<(String, String)>,
+}
+
+impl Expander<'_> {
+    /// Expands those of the stated terms that are nouns and that no service holds.
+    pub fn expand(&self, terms: &[Term]) -> Expansion {
+        let lacking = terms.iter().filter(|term| {
+            term.origin == Origin::Stated
+                && self.index.keywords.postings(&term.stem).is_none_or(|held| held.within(self.scope).next().is_none())
+                && lexicon::usage(&term.word).share(PartOfSpeech::Noun) >= NOUN_SHARE
+        });
+        let mut expansion = Expansion::default();
+        for Term { word, .. } in lacking.take(WORDS_EXPANDED) {
+            let is_rare = lexicon::usage(word).total() <= RARE;
+            let stand_ins = self.stand_ins(word, is_rare);
+            let best = stand_ins.first().filter(|_| is_rare);
+            expansion.glosses.extend(best.map(|(phrase, _)| (word.clone(), (*phrase).to_owned())));
+            for (phrase, weight) in stand_ins {
+                let stems = words::terms(phrase);
+                let (weight, origin) = (weight / stems.len() as f32, Origin::Related(word.clone()));
+                let fresh = stems.into_iter().filter(|stem| terms.iter().all(|stated| stated.stem != *stem));
+                expansion.terms.extend(fresh.map(|stem| Term {
+                    stem,
+                    word: phrase.to_owned(),
+                    weight,
+                    origin: origin.clone(),
+                }));
+            }
         }
+        expansion
     }
-    related
+
+    /// The best phrases to stand in for a word, with their weights, best first.
+    fn stand_ins(&self, word: &str, is_rare: bool) -> Vec<(&str, f32)> {
+        let (full, least_support) = if is_rare { (RARE_WEIGHT, LEAST_SUPPORT_IF_RARE) } else { (COMMON_WEIGHT, 0.0) };
+        let neighbours = self.graph.neighbours(word);
+        let near = self.held(neighbours.iter().map(|each| (each.word, full * closeness(each))), least_support);
+        if !near.is_empty() {
+            return near;
+        }
+        let further = neighbours.iter().filter(|each| is_broader(each)).take(SECOND_STEPS).flat_map(|step| {
+            let next = self.graph.neighbours(step.word).into_iter();
+            let next = next.filter(|each| is_broader(each) || each.relation == Relation::Synonym);
+            next.map(move |each| (each.word, full * closeness(step) * closeness(&each)))
+        });
+        self.held(further, least_support)
+    }
+
+    /// The best of these phrases that some service holds, each weighed by its support.
+    fn held<'p>(&self, phrases: impl Iterator<Item = (&'p str, f32)>, least_support: f32) -> Vec<(&'p str, f32)> {
+        let heavier = |left: &(&str, f32), right: &(&str, f32)| right.1.total_cmp(&left.1);
+        let worthwhile = |(_, weight): &(&str, f32)| *weight >= LEAST_WEIGHT;
+        let closest = phrases.filter(worthwhile).sorted_by(heavier).unique_by(|(phrase, _)| *phrase);
+        let supported = closest.filter_map(|(phrase, weight)| {
+            Some((phrase, weight * (least_support + (1.0 - least_support) * self.support(phrase)?)))
+        });
+        supported.take(NEIGHBOURS_WEIGHED).filter(worthwhile).sorted_by(heavier).take(NEIGHBOURS_KEPT).collect()
+    }
+
+    /// How far the services that hold every word of a phrase use it in the goal's sense, from 0 to 1, if any do.
+    fn support(&self, phrase: &str) -> Option<f32> {
+        let terms = words::terms(phrase);
+        let postings: Vec<_> = terms.iter().map(|term| self.index.keywords.postings(term)).collect::<Option<_>>()?;
+        let rarest = postings.iter().min_by_key(|postings| postings.slots.len())?;
+        let holds_all = |slot: &Slot| postings.iter().all(|postings| postings.get(*slot).is_some());
+        let support = |slot: Slot| match self.goal.zip(self.index.vectors(slot).first()) {
+            Some((goal, service)) => ((goal.similarity(service) - UNRELATED) / (RELATED - UNRELATED)).clamp(0.0, 1.0),
+            None => 1.0,
+        };
+        rarest.within(self.scope).filter(holds_all).take(SERVICES_CONSULTED).map(support).reduce(f32::max)
+    }
+}
+
+fn is_broader(neighbour: &Neighbour) -> bool {
+    (neighbour.relation, neighbour.direction) == (Relation::IsA, Direction::Forward)
 }
 
 /// How well a neighbour can stand in for the word, from 0 to 1.
@@ -67,20 +139,4 @@ fn closeness(neighbour: &Neighbour) -> f32 {
     };
     let sense = neighbour.sense.map_or(UNKNOWN_SENSE, |reading| SENSE_DECAY.powi(reading.rank as i32));
     relation * sense * (neighbour.weight / WORDNET_WEIGHT).min(1.0)
-}
-
-/// How far the services that hold a neighbour use it in the goal's sense, from 0 to 1, if any hold it.
-fn support(holders: &[Slot], goal: Option<&Vector>, index: &Index) -> Option<f32> {
-    let similarities = holders.iter().filter_map(|slot| Some(index.vectors(*slot).first()?.similarity(goal?)));
-    let share = |best: f32| ((best - UNRELATED) / (RELATED - UNRELATED)).clamp(0.0, 1.0);
-    (!holders.is_empty()).then(|| similarities.reduce(f32::max).map_or(1.0, share))
-}
-
-/// Some services within the scope that hold every word of a phrase.
-fn holders(phrase: &str, index: &Index, scope: &Scope) -> Vec<Slot> {
-    let postings: Option<Vec<_>> = words::terms(phrase).iter().map(|term| index.keywords.postings(term)).collect();
-    let postings = postings.unwrap_or_default();
-    let Some(rarest) = postings.iter().min_by_key(|postings| postings.slots.len()) else { return Vec::new() };
-    let holds_all = |slot: &Slot| postings.iter().all(|postings| postings.get(*slot).is_some());
-    rarest.within(scope).filter(holds_all).take(SERVICES_CONSULTED).collect()
 }

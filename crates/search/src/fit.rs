@@ -7,7 +7,7 @@ use crate::Candidate;
 use crate::scorer::Scorer;
 
 /// The similarity that makes a good match in a small catalog, for a goal with none of that catalog's words.
-const GOOD_SIMILARITY: f32 = 0.42;
+const GOOD_SIMILARITY: f32 = 0.43;
 const SMALL_CATALOG: usize = 200;
 /// More services bring higher similarities by chance. This much more is needed for each factor of e.
 const CHANCE: f32 = 0.035;
@@ -15,7 +15,7 @@ const CHANCE: f32 = 0.035;
 const FAMILIARITY: f32 = 0.3;
 const FAMILIAR_ENOUGH: f32 = 0.5;
 /// The similarity that makes a weak match of a goal that shares no word with the catalog, and of one that does.
-const WEAK_SIMILARITY: f32 = 0.22;
+const WEAK_SIMILARITY: f32 = 0.24;
 const WEAK_SIMILARITY_WITH_WORDS: f32 = 0.14;
 /// The share of the goal's words in one service that makes a good match by itself, and where there are no vectors.
 const GOOD_COVERAGE: f32 = 0.8;
@@ -40,7 +40,8 @@ pub fn judge(scorer: &Scorer, candidates: &[Candidate], similarity: Option<f32>)
     let Some(coverage) = leaders.map(|leader| scorer.coverage(leader.slot)).reduce(f32::max) else {
         return Match::None;
     };
-    let names_leader = scorer.query.mentions.iter().any(|named| named.slot == candidates[0].slot && named.is_deliberate());
+    let names_leader =
+        scorer.query.mentions.iter().any(|named| named.slot == candidates[0].slot && named.is_deliberate());
     let Some(similarity) = similarity else {
         return if coverage >= GOOD_COVERAGE_ALONE || names_leader { Match::Good } else { Match::Weak };
     };
@@ -50,7 +51,7 @@ pub fn judge(scorer: &Scorer, candidates: &[Candidate], similarity: Option<f32>)
     let shares_words = scorer.clauses.iter().any(|clause| clause.known);
     if similarity >= needed || coverage >= GOOD_COVERAGE || names_leader {
         Match::Good
-    } else if similarity >= if shares_words { WEAK_SIMILARITY_WITH_WORDS } else { WEAK_SIMILARITY } {
+    } else if similarity - chance >= if shares_words { WEAK_SIMILARITY_WITH_WORDS } else { WEAK_SIMILARITY } {
         Match::Weak
     } else {
         Match::None

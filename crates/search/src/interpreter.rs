@@ -1,16 +1,20 @@
 //! From a parsed goal to a query.
 
+use itertools::Itertools;
 use signpost_catalog::Scope;
 use signpost_language::concepts::ConceptGraph;
 use signpost_language::embedding::Embedder;
 use signpost_language::goal::{Goal, Kind};
 use signpost_language::words;
 
-use crate::query::Origin;
-use crate::{Correction, Index, Query, expansion, names, spelling, threads};
+use crate::expansion::{Expander, Expansion};
+use crate::query::{Origin, Term};
+use crate::{Correction, Index, Query, names, spelling, threads};
 
-/// The weight of the words of a place, date, price or quantity. They are details, which have a score of their own.
-const DETAIL_WEIGHT: f32 = 0.5;
+/// What a word counts in an intent's action, in a place, and in a date, time, price or quantity.
+const ACTION_WEIGHT: f32 = 0.75;
+const PLACE_WEIGHT: f32 = 0.3;
+const DETAIL_WEIGHT: f32 = 0.15;
 /// At most this many sentences of a goal are embedded one by one, and only those of at least this many words.
 const SENTENCES: usize = 6;
 const SHORTEST_SENTENCE: usize = 3;
@@ -18,13 +22,14 @@ const SHORTEST_SENTENCE: usize = 3;
 const CORRECTIONS: usize = 8;
 
 /// Reads goals in the light of the services within a scope, and of no others.
+#[derive(Clone)]
 pub struct Interpreter<'a> {
     pub index: &'a Index,
     pub scope: &'a Scope,
     /// Without it, search uses keywords alone.
     pub embedder: Option<&'a Embedder>,
     /// Without it, goals are not expanded.
-    pub concepts: Option<&'a ConceptGraph>,
+    pub concepts: Option<ConceptGraph>,
 }
 
 impl Interpreter<'_> {
@@ -35,48 +40,99 @@ impl Interpreter<'_> {
         query
     }
 
+    /// The query for one of a goal's [steps](Goal::steps), which takes its vector from the query for the `whole`.
+    pub fn step(&self, whole: &Query, position: usize, step: &Goal) -> Query {
+        let mut query = Query { vectors: Vec::from_iter(whole.vectors.get(1 + position).cloned()), ..Query::default() };
+        Interpreter { embedder: None, ..self.clone() }.refine(&mut query, step);
+        query
+    }
+
     /// Adds to a query what the user went on to say.
     pub fn refine(&self, query: &mut Query, goal: &Goal) {
         query.excluded.extend(goal.of_kind(Kind::Exclusion).filter_map(|excluded| excluded.term()).map(str::to_owned));
-        let is_detail = |kind| !matches!(kind, Kind::Quality | Kind::Exclusion);
-        let details = goal.constraints.iter().filter(|constraint| is_detail(constraint.kind));
-        let detail_terms: Vec<String> = details.flat_map(|detail| words::terms(&detail.text)).collect();
-        let text = self.corrected(&goal.wanted_text(), &detail_terms, &mut query.corrections);
-        let sentences = sentences(&text);
+        let (details, wanted) = (details(goal), goal.wanted_text());
+        let corrections = self.corrections(&wanted, &details);
+        let corrected = |text: &str| replaced(text, corrections.iter().map(|fix| (fix.from.as_str(), fix.to.as_str())));
+        let text = corrected(&wanted);
 
         let first_new = query.terms.len();
         query.add_text(&text);
-        for term in query.terms[first_new..].iter_mut().filter(|term| detail_terms.contains(&term.stem)) {
-            (term.weight, term.origin) = (DETAIL_WEIGHT, Origin::Incidental);
+        weigh_roles(&mut query.terms[first_new..], goal, &details);
+        query.mentions.extend(names::mentions(&sentences(&text), &self.index.keywords, self.scope));
+
+        let embedder = self.embedder.filter(|_| words::compounds(&text).next().is_some());
+        if let Some(embedder) = embedder {
+            let texts: Vec<String> = std::iter::once(wanted.clone()).chain(parts(goal, &wanted)).collect();
+            query.vectors.extend(threads::map(&texts, 1, |text| embedder.embed(&corrected(text))));
         }
-        query.mentions.extend(names::mentions(&sentences, &self.index.keywords, self.scope));
-        if let Some(embedder) = self.embedder.filter(|_| words::compounds(&text).next().is_some()) {
-            let full = sentences.iter().filter(|sentence| words::compounds(sentence).count() >= SHORTEST_SENTENCE);
-            let apart = full.take(if sentences.len() > 1 { SENTENCES } else { 0 });
-            let texts: Vec<&str> = std::iter::once(text.as_str()).chain(apart.copied()).collect();
-            query.vectors.extend(threads::map(&texts, 1, |text| embedder.embed(text)));
-        }
-        if let Some(concepts) = self.concepts {
-            for term in expansion::related(&query.terms[first_new..], query.vector(), concepts, self.index, self.scope) {
-                query.add(term);
+        if let Some(graph) = &self.concepts {
+            let expander = Expander { graph, index: self.index, scope: self.scope, goal: query.vector() };
+            let Expansion { terms, glosses } = expander.expand(&query.terms[first_new..]);
+            terms.into_iter().for_each(|term| query.add(term));
+            if let Some(embedder) = embedder.filter(|_| !glosses.is_empty()) {
+                let glosses = glosses.iter().map(|(word, gloss)| (word.as_str(), gloss.as_str()));
+                query.vectors.push(embedder.embed(&replaced(&text, glosses)));
             }
         }
+        query.corrections.extend(corrections);
     }
 
-    /// The text with its typos put right. Details, and words with a capital inside a sentence, are left as names.
-    fn corrected(&self, text: &str, detail_terms: &[String], corrections: &mut Vec<Correction>) -> String {
-        let mut corrected = String::with_capacity(text.len());
-        for piece in text.split_inclusive(|letter: char| !letter.is_alphanumeric()) {
-            let word = piece.trim_end_matches(|letter: char| !letter.is_alphanumeric());
-            let is_name = !corrected.is_empty() && word.contains(char::is_uppercase);
-            let lower = (!is_name && corrections.len() < CORRECTIONS).then(|| word.to_lowercase());
-            let better = lower.and_then(|word| spelling::correct(&word, &self.index.keywords, self.scope));
-            let better = better.filter(|_| words::term(word).is_some_and(|term| !detail_terms.contains(&term)));
-            corrected.extend([better.as_deref().unwrap_or(word), &piece[word.len()..]]);
-            corrections.extend(better.map(|to| Correction { from: word.to_owned(), to }));
-        }
-        corrected
+    /// Details, and words with a capital after the first word, are left alone as names.
+    fn corrections(&self, text: &str, details: &[(String, Kind)]) -> Vec<Correction> {
+        let written = text.split(is_gap).filter(|word| !word.is_empty()).enumerate();
+        let plain = written.filter(|(at, word)| *at == 0 || !word.contains(char::is_uppercase)).map(|(_, word)| word);
+        let corrections = plain.unique().filter_map(|word| {
+            let to = spelling::correct(&word.to_lowercase(), &self.index.keywords, self.scope)?;
+            let term = words::term(word)?;
+            details.iter().all(|(detail, _)| *detail != term).then(|| Correction { from: word.to_owned(), to })
+        });
+        corrections.take(CORRECTIONS).collect()
     }
+}
+
+/// The parts of a goal that are worth a vector of their own: its steps if it has several, or else its sentences.
+fn parts(goal: &Goal, wanted: &str) -> Vec<String> {
+    if goal.intents.len() > 1 {
+        return goal.steps().iter().map(Goal::wanted_text).collect();
+    }
+    let sentences = Some(sentences(wanted)).filter(|sentences| sentences.len() > 1).unwrap_or_default();
+    let full = sentences.into_iter().filter(|sentence| words::compounds(sentence).count() >= SHORTEST_SENTENCE);
+    full.take(SENTENCES).map(str::to_owned).collect()
+}
+
+/// The terms of a goal's places, dates, times, prices and quantities.
+fn details(goal: &Goal) -> Vec<(String, Kind)> {
+    let details = goal.constraints.iter().filter(|found| !matches!(found.kind, Kind::Quality | Kind::Exclusion));
+    details.flat_map(|found| words::terms(&found.text).into_iter().map(|term| (term, found.kind))).collect()
+}
+
+/// What is wanted counts for more than what is to be done with it, and details have a score of their own.
+fn weigh_roles(terms: &mut [Term], goal: &Goal, details: &[(String, Kind)]) {
+    let objects: Vec<String> = goal.intents.iter().flat_map(|intent| words::terms(&intent.object)).collect();
+    let actions: Vec<String> = goal.intents.iter().flat_map(|intent| words::terms(&intent.action)).collect();
+    for term in terms {
+        if let Some((_, kind)) = details.iter().find(|(detail, _)| *detail == term.stem) {
+            term.weight *= if kind.is_place() { PLACE_WEIGHT } else { DETAIL_WEIGHT };
+            term.origin = Origin::Incidental;
+        } else if actions.contains(&term.stem) && !objects.contains(&term.stem) {
+            term.weight *= ACTION_WEIGHT;
+        }
+    }
+}
+
+/// The text with some whole words, in any letter case, replaced by others.
+fn replaced<'a>(text: &str, replacements: impl Iterator<Item = (&'a str, &'a str)> + Clone) -> String {
+    let mut result = String::with_capacity(text.len());
+    for piece in text.split_inclusive(is_gap) {
+        let word = piece.trim_end_matches(is_gap);
+        let replacement = replacements.clone().find(|(from, _)| from.eq_ignore_ascii_case(word));
+        result.extend([replacement.map_or(word, |(_, to)| to), &piece[word.len()..]]);
+    }
+    result
+}
+
+fn is_gap(letter: char) -> bool {
+    !letter.is_alphanumeric()
 }
 
 fn sentences(text: &str) -> Vec<&str> {

@@ -9,15 +9,37 @@ use crate::names::Mention;
 
 /// Words that frame a request without saying what is wanted.
 const FRAMING: [&str; 24] = [
-    "additionally", "anything", "find", "get", "give", "help", "just", "know", "let", "like", "look", "looking", "make",
-    "need", "provide", "really", "show", "something", "tell", "thank", "thanks", "using", "very", "want",
+    "additionally",
+    "anything",
+    "find",
+    "get",
+    "give",
+    "help",
+    "just",
+    "know",
+    "let",
+    "like",
+    "look",
+    "looking",
+    "make",
+    "need",
+    "provide",
+    "really",
+    "show",
+    "something",
+    "tell",
+    "thank",
+    "thanks",
+    "using",
+    "very",
+    "want",
 ];
 
 /// A goal, ready to rank services by. It can be stored, and means the same on every replica.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Query {
     pub(crate) terms: Vec<Term>,
-    /// The whole goal's, then those of its sentences and of later answers.
+    /// The whole goal's, then those of its parts, of a rewording and of later answers.
     pub(crate) vectors: Vec<Vector>,
     pub(crate) mentions: Vec<Mention>,
     /// Phrases for what is not wanted.

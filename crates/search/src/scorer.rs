@@ -33,6 +33,8 @@ const OFFERS_EXCLUDED: f32 = -4.0;
 
 /// A service that offers an excluded thing stays only if it holds this share of what the goal does ask for.
 const SERVES_ANYWAY: f32 = 0.75;
+/// A term that no service holds adds this share to the length of the query, so that the others are not overrated.
+const UNKNOWN_TERM: f32 = 0.3;
 /// Rarity is reckoned as if the catalog had this many more services, or in a small one every word would seem common.
 const UNSEEN_SERVICES: f32 = 100.0;
 /// The signs of a vector tell only roughly how near it is, so at least this many are compared in full.
@@ -81,7 +83,11 @@ impl<'a> Scorer<'a> {
             Clause { term, postings, known: holders > 0, nats: term.weight * rarity }
         };
         let mut clauses: Vec<Clause> = query.terms.iter().map(clause).collect();
-        let length = clauses.iter().filter(|clause| clause.known).map(|clause| clause.nats.powi(2)).sum::<f32>().sqrt();
+        let length = clauses
+            .iter()
+            .map(|clause| clause.nats.powi(2) * if clause.known { 1.0 } else { UNKNOWN_TERM })
+            .sum::<f32>()
+            .sqrt();
         clauses.iter_mut().for_each(|clause| clause.nats *= KEYWORDS / length.sqrt().max(1.0));
         let probes = query.vectors.iter().map(Probe::new).collect();
         let exclusions = query.excluded.iter().filter_map(|phrase| Exclusion::new(phrase, &index.keywords)).collect();
@@ -113,14 +119,16 @@ impl<'a> Scorer<'a> {
         }
         let traits = self.index.traits(slot);
         let named = self.query.mentions.iter().filter(|mention| mention.slot == slot).map(|mention| mention.nats);
-        let nats = self.exclusion_score(slot)? + named.fold(0.0, f32::max) + if traits.deprecated { DEPRECATED } else { 0.0 };
+        let nats =
+            self.exclusion_score(slot)? + named.fold(0.0, f32::max) + if traits.deprecated { DEPRECATED } else { 0.0 };
         let (Some(goal), Some(service)) = (self.query.vector(), self.index.vectors(slot).first()) else {
             return Some(Score { nats: nats + KEYWORDS_ALONE * self.keyword_score(slot), similarity: None });
         };
         let whole = goal.similarity(service);
         let best = self.probes.iter().map(|probe| self.index.vectors.closest(slot, probe)).fold(whole, f32::max);
         let breadth = self.index.centre.similarity(service).min(FULL_BREADTH) - FULL_BREADTH;
-        let detail = (f32::from(traits.description_bytes.clamp(LEAST_DETAIL, FULL_DETAIL)) / f32::from(FULL_DETAIL)).ln();
+        let detail =
+            (f32::from(traits.description_bytes.clamp(LEAST_DETAIL, FULL_DETAIL)) / f32::from(FULL_DETAIL)).ln();
         let meaning = WHOLE_MEANING * whole + BEST_MEANING * best + BREADTH * breadth + DETAIL * detail;
         Some(Score { nats: nats + self.keyword_score(slot) + meaning, similarity: Some(best) })
     }
@@ -166,7 +174,8 @@ fn highest(scores: &[f32], count: usize, scope: &Scope) -> Vec<Slot> {
     let (mut kept, mut floor) = (Vec::new(), 0.0);
     for (number, run) in scores.chunks(RUN).enumerate() {
         if run.iter().fold(false, |any, score| any | (*score > floor)) {
-            let above = ((number * RUN) as Slot..).zip(run).filter(|(slot, score)| **score > floor && scope.allows(*slot));
+            let above =
+                ((number * RUN) as Slot..).zip(run).filter(|(slot, score)| **score > floor && scope.allows(*slot));
             kept.extend(above.map(|(slot, score)| key(*score, slot)));
             if kept.len() > 2 * count {
                 floor = cut(&mut kept);

@@ -29,21 +29,22 @@ impl Engine {
         if whole.goal.intents.len() < 2 {
             return Vec::new();
         }
-        let steps = whole.goal.steps().into_iter().zip(&whole.goal.intents).map(|(goal, intent)| {
-            let query = self.query(whole.snapshot, whole.scope, &goal);
-            let inquiry = Inquiry { goal: &goal, query: &query, ..*whole };
-            let ranking = self.rank(&inquiry, DEPTH);
-            let order = ranking.candidates().iter().map(|candidate| (candidate.slot, candidate.score));
-            let limit = if ranking.fit == Match::None { 0 } else { SERVICES_PER_STEP };
-            let services = self.present(&inquiry, &ranking, order, 0, limit);
-            PlanStep {
-                action: intent.action.clone(),
-                object: intent.object.clone(),
-                goal: goal.text.clone(),
-                fit: ranking.fit,
-                services,
-            }
-        });
+        let steps =
+            whole.goal.steps().into_iter().zip(&whole.goal.intents).enumerate().map(|(position, (goal, intent))| {
+                let query = self.interpreter(whole.snapshot, whole.scope).step(whole.query, position, &goal);
+                let inquiry = Inquiry { goal: &goal, query: &query, ..*whole };
+                let ranking = self.rank(&inquiry, DEPTH);
+                let order = ranking.candidates().iter().map(|candidate| (candidate.slot, candidate.score));
+                let limit = if ranking.fit == Match::None { 0 } else { SERVICES_PER_STEP };
+                let services = self.present(&inquiry, &ranking, order, 0, limit);
+                PlanStep {
+                    action: intent.action.clone(),
+                    object: intent.object.clone(),
+                    goal: goal.text.clone(),
+                    fit: ranking.fit,
+                    services,
+                }
+            });
         steps.collect()
     }
 }

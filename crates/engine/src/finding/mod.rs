@@ -57,16 +57,17 @@ pub(crate) struct Inquiry<'a> {
 impl Engine {
     /// Corrects, embeds and expands a goal.
     pub(crate) fn query(&self, snapshot: &Snapshot, scope: &Scope, goal: &Goal) -> Query {
-        let mut query = Query::default();
-        self.refine(snapshot, scope, &mut query, goal);
-        query
+        self.interpreter(snapshot, scope).query(goal)
     }
 
     /// Adds to a query what the user went on to say.
     pub(crate) fn refine(&self, snapshot: &Snapshot, scope: &Scope, query: &mut Query, more: &Goal) {
+        self.interpreter(snapshot, scope).refine(query, more);
+    }
+
+    pub(crate) fn interpreter<'a>(&'a self, snapshot: &'a Snapshot, scope: &'a Scope) -> Interpreter<'a> {
         let concepts = self.settings.search.expand.then(|| self.concept_graph());
-        let embedder = self.embedder().map(AsRef::as_ref);
-        Interpreter { index: &snapshot.index, scope, embedder, concepts: concepts.as_ref() }.refine(query, more);
+        Interpreter { index: &snapshot.index, scope, embedder: self.embedder().map(AsRef::as_ref), concepts }
     }
 
     /// About `depth` services, best first, by their text and by every other kind of evidence.

@@ -20,7 +20,7 @@ use crate::query::Origin;
 use crate::{Match, Query, Ranking};
 
 /// The most, in nats, that one user can add to a service, whatever they send.
-const USER_CAP: f32 = 4.0;
+const USER_CAP: f32 = 5.0;
 /// How many different goals of one user count for one service.
 const GOALS_PER_USER: usize = 3;
 const TERMS_PER_GOAL: usize = 64;

@@ -9,9 +9,9 @@ use signpost_language::embedding::{DIMENSIONS, Vector};
 /// For the logarithm of the number of users.
 const POPULARITY: f32 = 0.6;
 /// For how much nearer a goal is to a service's past goals than to its text.
-const MEANING: f32 = 15.0;
+const MEANING: f32 = 18.0;
 /// For how much likelier a goal's terms are among a service's past goals than among all (naive Bayes).
-const WORDS: f32 = 1.15;
+const WORDS: f32 = 1.6;
 
 /// With this many goals, a service's mean vector is trusted by half, and so are its term counts.
 const GOALS_FOR_MEANING: f32 = 5.0;
@@ -83,7 +83,8 @@ impl Profiles {
                 counts.by_service.get(&slot).map_or(0.0, |count| (*count as f32 / expected).ln_1p())
             };
             let likelier = known.iter().map(lift).sum::<f32>() - known.len() as f32 * (goals / GOALS_FOR_WORDS).ln_1p();
-            MEANING * nearer * goals / (goals + GOALS_FOR_MEANING) + WORDS * likelier / (known.len() as f32 + 1.0).sqrt()
+            MEANING * nearer * goals / (goals + GOALS_FOR_MEANING)
+                + WORDS * likelier / (known.len() as f32 + 1.0).sqrt()
         }
     }
 }

@@ -18,7 +18,7 @@ const CLOSE: f32 = 0.7;
 /// A vote counts e times less for each such step of similarity below the nearest goal's.
 const FALL_OFF: f32 = 0.05;
 /// The nats for a share of the vote are `VOTE * ln(1 + share / SMALL_SHARE)`.
-const VOTE: f32 = 2.1;
+const VOTE: f32 = 2.3;
 const SMALL_SHARE: f32 = 0.03;
 
 /// Who chose what.
