@@ -15,3 +15,4 @@ pub use draft::Draft;
 pub use graph::{Ontology, TopicIndex};
 pub use mined::{categories, link, mine, updated};
 pub use topic::{Field, Fit, Member, Origin, Topic, label_key, topic_id};
+pub use wording::task_label;

@@ -30,9 +30,19 @@ pub(crate) fn question(label: &str, countable: bool) -> String {
     }
 }
 
-/// The question for a phrase that is spelled as it would be within a sentence. A singular noun gets an article only if
-/// the dictionary and `countable` both allow one.
+/// A label as something to do: "Budget hotel" with "find" gives "find a budget hotel".
+pub fn task_label(verb: &str, label: &str) -> String {
+    let phrase = in_sentence(label);
+    if is_task(&phrase) { phrase } else { format!("{verb} {}", noun_phrase(&phrase, true)) }
+}
+
+/// The question for a phrase that is spelled as it would be within a sentence.
 pub(crate) fn preference(phrase: &str, countable: bool) -> String {
+    format!("Do you prefer {}?", noun_phrase(phrase, countable))
+}
+
+/// A singular noun gets an article only if the dictionary and `countable` both allow one.
+fn noun_phrase(phrase: &str, countable: bool) -> String {
     let lower = phrase.to_lowercase();
     let words = lower.split(' ').collect_vec();
     let head = words.iter().skip(1).position(|word| PREPOSITIONS.contains(word)).unwrap_or(words.len() - 1);
@@ -49,7 +59,7 @@ pub(crate) fn preference(phrase: &str, countable: bool) -> String {
         (_, true) => "a ",
         _ => "",
     };
-    format!("Do you prefer {before}{phrase}?")
+    format!("{before}{phrase}")
 }
 
 /// Whether a singular noun goes without "a" when it is a topic: a mass noun, an activity or a sport.

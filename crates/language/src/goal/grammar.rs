@@ -65,7 +65,10 @@ pub fn noun_phrase<'a>(start: Cursor<'a>, free: impl Fn(Cursor) -> bool) -> Opti
         let is_activity = cursor.word().ends_with("ing")
             && usage.can_be(PartOfSpeech::Noun)
             && !PREPOSITIONS.has(cursor.next().word());
-        if has_sure_noun && (takes_object || !nominal && !is_activity) {
+        let is_last_noun = !cursor.next().is_alphabetic()
+            && usage.can_be(PartOfSpeech::Noun)
+            && usage.commonest() == Some(PartOfSpeech::Verb);
+        if has_sure_noun && (takes_object || !nominal && !is_activity && !is_last_noun) {
             break;
         }
         has_sure_noun |= mostly_noun && usage.total() > 0 && !usage.can_be(PartOfSpeech::Adjective);

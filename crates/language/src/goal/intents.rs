@@ -7,7 +7,8 @@ use super::grammar::{AUXILIARIES, DETERMINERS, PREPOSITIONS, is_content, noun_ph
 use super::tokens::{Cursor, Token, WordSet};
 use crate::lexicon::{self, PartOfSpeech};
 
-const DEFAULT_ACTION: &str = "find";
+/// The action of a goal that names only a thing.
+pub const DEFAULT_ACTION: &str = "find";
 /// A longer goal is a description, and a plan for each of its clauses would help nobody.
 const MOST_INTENTS: usize = 5;
 
@@ -180,7 +181,13 @@ impl<'a> Reader<'a> {
         } else if before.is(&["to"]) {
             is_plain && (is_likely || !before.back().is(&["go", "going", "get"]))
         } else if cursor.at == clause.start || before.is(&["me", "us"]) && !before.back().is(&["help", "let", "lets"]) {
-            is_plain && is_likely && cursor.at == clause.start
+            // "Train" and "post office" name things.
+            let is_thing = || {
+                !has_object
+                    && lexicon::usage(&cursor.words_until(if next.at < clause.end { next.next() } else { next }))
+                        .can_be(PartOfSpeech::Noun)
+            };
+            is_plain && is_likely && cursor.at == clause.start && !is_thing()
         } else {
             BEFORE_VERBS.has(before.word()) && (is_likely || before.is(&["you", "i", "we"]))
         };

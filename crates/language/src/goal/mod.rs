@@ -17,6 +17,7 @@ mod tokens;
 mod wishes;
 
 pub use constraint::{Constraint, Dates, Kind, Price, Quantity, Times, Value};
+pub use intents::DEFAULT_ACTION;
 pub use quantities::PERSON;
 pub use scan::parse;
 use serde::{Deserialize, Serialize};

@@ -188,6 +188,8 @@ fn one_intent_for_each_thing_wanted() {
         fly to rome. I also need a hotel => find flight; find hotel
         I want to go on a trip. Can you book a cab? I need a ride. => book cab
         I need a flight. Show me flights for Friday. => find flight
+        post office => find post office
+        dog run => find dog run
         天気予報 => find 天気予報",
     );
 }
