@@ -109,6 +109,7 @@ fn address(service: &Service) -> Option<&str> {
     service.endpoint.as_deref().or(service.url.as_deref())
 }
 
+/// Whether `one`, which would be shown, can stand for `other`.
 fn same_api(one: &Service, other: &Service) -> bool {
     let providers = one.provider.as_ref().zip(other.provider.as_ref());
     if providers.is_some_and(|(one, other)| !one.eq_ignore_ascii_case(other))
@@ -116,15 +117,22 @@ fn same_api(one: &Service, other: &Service) -> bool {
     {
         return false;
     }
-    if !one.operations.is_empty() && !other.operations.is_empty() {
-        let names: FxHashSet<&str> = one.operations.iter().map(|operation| operation.name.as_str()).collect();
-        let shared = other.operations.iter().filter(|operation| names.contains(operation.name.as_str())).count();
-        return 2 * shared > one.operations.len().min(other.operations.len());
-    }
-    // Branches share a website too, so whatever else differs must be explained by a version.
+    let same_address =
+        address(one).zip(address(other)).is_some_and(|(one, other)| bare_address(one) == bare_address(other));
+    let has_endpoints = one.endpoint.is_some() && other.endpoint.is_some();
+    // Branches share a website and what they do, so whatever else differs must be explained by a version.
     let alike =
         one.version != other.version || (one.description == other.description && one.attributes == other.attributes);
-    alike && address(one).zip(address(other)).is_some_and(|(one, other)| bare_address(one) == bare_address(other))
+    let (sizes, names) =
+        ([one.operations.len(), other.operations.len()], one.operations.iter().map(|operation| &operation.name));
+    if sizes.contains(&0) {
+        return alike && same_address;
+    }
+    let names: FxHashSet<_> = names.collect();
+    let shared = other.operations.iter().filter(|operation| names.contains(&operation.name)).count();
+    // An API may grow, but at another address a few common operations such as a health check prove nothing.
+    let compared = if same_address { sizes[1] } else { sizes[0].max(sizes[1]) };
+    (alike || has_endpoints) && 2 * shared > compared
 }
 
 fn bare_address(address: &str) -> String {
@@ -134,6 +142,7 @@ fn bare_address(address: &str) -> String {
 /// Least for the one to show: in service, for production, and of the highest version.
 fn precedence(service: &Service) -> (bool, bool, Reverse<Vec<u64>>) {
     let host = address(service).and_then(|address| address.split('/').nth(2));
+    let host = host.map(|host| host.rsplit_once('.').map_or(host, |(name, _ending)| name));
     let trial = service.name.to_lowercase().contains("staging")
         || [host, service.version.as_deref()].into_iter().flatten().any(|text| TRIAL.is_match(text));
     let version =
@@ -194,6 +203,16 @@ mod tests {
             ),
             (json!({"url": site, "description": "In Leeds"}), json!({"url": site, "description": "In York"}), false),
             (json!({"url": site, "provider": "One"}), json!({"url": site, "provider": "Other"}), false),
+            (
+                json!({"operations": [{"name": "bake"}], "description": "In Leeds"}),
+                json!({"operations": [{"name": "bake"}]}),
+                false,
+            ),
+            (
+                json!({"operations": [{"name": "bake"}]}),
+                json!({"operations": [{"name": "bake"}, {"name": "mill"}]}),
+                false,
+            ),
             (json!({"operations": [{"name": "bake"}]}), json!({"operations": [{"name": "deliver"}]}), false),
         ];
         for (mut one, mut other, copies) in pairs {

@@ -9,8 +9,7 @@ const REMOVED: &str = "REMOVED";
 const SECRET_NAME: &str = "(?:api|access|app|auth|client|consumer|private|secret|subscription)[ _-]?key\
     |token|secret|passw(?:or)?d|pwd|signature|credentials?|authorization";
 /// The openings of well-known kinds of key, and of a JSON Web Token.
-const KEY_SHAPES: &str =
-    r"(?:[sr]k_(?:live|test)_|sk-|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AKIA|AIza|eyJ)[A-Za-z0-9_.-]{16,}";
+const KEY_SHAPES: &str = r"(?:[sr]k_(?:live|test)_|sk-(?:proj-|ant-|[A-Za-z0-9]{8})|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AKIA|AIza|eyJ)[A-Za-z0-9_.-]{16,}";
 /// A shorter value, or one without a digit, is taken for a word of the sentence around it.
 const SHORTEST_STATED_SECRET: usize = 8;
 

@@ -114,7 +114,10 @@ impl<'a> Reader<'a> {
         match (self.kind, recognised) {
             (Some(Kind::Record), _) => records::read(value, position, reading),
             (Some(Kind::Event), _) => events::read(value, position, input, reading),
-            (_, None) if value.has("name") => reading.skip(position, "as a service record, it lacks an `id`"),
+            (_, None) if value.has("name") && position != Position::Whole => {
+                self.kind = self.kind.or(Some(Kind::Record));
+                reading.skip(position, "as a service record, it lacks an `id`");
+            }
             (_, None) | (None, _) => reading.skip(position, "its format is not known"),
             (Some(Kind::OpenApi), _) => {
                 let service = openapi::service(value, input, &position, reading);
@@ -131,8 +134,7 @@ impl<'a> Reader<'a> {
     }
 
     fn finish(mut self) -> Result<Reading, Unreadable> {
-        // Several entries of which none is known are each reported, which says more than a list of formats.
-        if self.kind.is_none() && self.reading.skipped <= 1 {
+        if self.kind.is_none() {
             return Err(if self.reading.skipped == 0 { Unreadable::Empty } else { Unreadable::UnknownFormat });
         }
         backstage::read(self.entities, self.input, &mut self.reading);

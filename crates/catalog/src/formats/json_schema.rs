@@ -161,7 +161,11 @@ impl<'a> Expander<'a> {
                 .then_some(("default", default));
         let bounds =
             BOUNDS.iter().map(|&name| (name, shape.rule(name))).chain(default).filter(|(_, value)| is_short(value));
-        details.extend(bounds.map(|(name, value)| (name.to_owned(), value.clone())));
+        for (name, value) in bounds {
+            let quoted_limit = value.as_str().filter(|_| name.starts_with("min") || name.starts_with("max"));
+            let value = quoted_limit.map_or_else(|| Some(value.clone()), |text| text.parse().ok().map(Value::Number));
+            details.extend(value.map(|value| (name.to_owned(), value)));
+        }
         if within.len() >= DEEPEST_DETAIL || within.iter().any(|outer| std::ptr::eq(*outer, innermost)) {
             return details;
         }

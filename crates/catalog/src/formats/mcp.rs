@@ -42,7 +42,9 @@ impl RegistryStatus {
 /// Whether it is `tools/list` output, with or without its envelope.
 pub(super) fn is_tool_list(value: &Value) -> bool {
     let is_tool = |tool: &Value| {
-        tool.has("name") && INPUT_SCHEMA.iter().chain(&["arguments", "annotations"]).any(|sign| tool.has(sign))
+        tool.has("name")
+            && !tool.has("id")
+            && INPUT_SCHEMA.iter().chain(&["arguments", "annotations"]).any(|sign| tool.has(sign))
     };
     value["result"]["tools"].is_array()
         || (value["tools"].is_array() && !value.has("id"))

@@ -20,6 +20,8 @@ mod reading;
 mod records;
 mod sheet;
 mod table;
+#[cfg(test)]
+mod tests;
 mod tidy;
 mod tree;
 mod wsdl;

@@ -131,6 +131,7 @@ fn operation<'a>(path: &str, item: &'a Value, method: &str, expander: &mut Expan
     let mut inputs = parameters(declared, item, expander);
     let body = expander.resolve(&declared["requestBody"]);
     inputs.extend(body_inputs(content_schema(body), body, expander));
+    inputs.sort_by_key(|input| input.place == Some(Place::Body));
     let success =
         declared["responses"].fields().filter(|(status, _)| status.starts_with('2')).min_by_key(|(status, _)| *status);
     let reply = expander.resolve(success.map_or(&Value::Null, |(_, reply)| reply));

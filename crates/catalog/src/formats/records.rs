@@ -3,9 +3,10 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::sheet::holds_codes;
 use super::tree::Tree;
 use super::{Position, Reading, tidy};
-use crate::Service;
+use crate::{Attribute, Service};
 
 const FIELDS: [&str; 15] = [
     "id",
@@ -36,6 +37,15 @@ pub(super) fn read(record: Value, position: Position, reading: &mut Reading) {
                 let message =
                     format!("`{field}` is not a field of a service record and is ignored; your own go in `attributes`");
                 reading.warn_once(&position, message);
+            }
+            for (name, value) in service.attributes.iter().filter(|(name, _)| !holds_codes(name)) {
+                if matches!(value, Attribute::Text(text) if !text.starts_with('0') && text.parse().is_ok_and(f64::is_finite))
+                {
+                    reading.warn_once(
+                        &position,
+                        format!("the attribute `{name}` is a number in quotes, so it counts as text"),
+                    );
+                }
             }
             reading.add_with_id(position, service);
         }

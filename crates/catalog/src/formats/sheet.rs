@@ -39,8 +39,11 @@ const FIELDS: [&[&str]; 15] = [
     GROUPS,
 ];
 
-/// A column with one of these words in its heading holds text, however much it looks like numbers.
 const CODE_WORDS: [&str; 8] = ["phone", "telephone", "fax", "zip", "postcode", "postal", "code", "id"];
+const DATE_WORDS: [&str; 9] =
+    ["date", "day", "opened", "created", "updated", "modified", "released", "since", "expires"];
+/// The years 1954 to 2064, as a spreadsheet numbers their days.
+const DAY_NUMBERS: std::ops::Range<f64> = 20_000.0..60_000.0;
 const LIST_SEPARATORS: &[char] = &[';', '|', '\n', ','];
 
 pub(super) fn is_known_column(column: &str) -> bool {
@@ -119,6 +122,11 @@ fn service(table: &Table, row: &Row) -> Service {
     }
 }
 
+/// Whether a column or attribute of this name holds text, however much that looks like numbers.
+pub(super) fn holds_codes(name: &str) -> bool {
+    name.split('_').any(|word| CODE_WORDS.contains(&word))
+}
+
 fn attribute_values(table: &Table, column: usize, reading: &mut Reading) -> Vec<Option<Attribute>> {
     let heading = &table.columns[column];
     let cells: Vec<&str> = table.rows.iter().map(|row| row.cell(Some(column))).collect();
@@ -135,10 +143,14 @@ fn attribute_values(table: &Table, column: usize, reading: &mut Reading) -> Vec<
         reading.warn(table.rows[first].position.clone(), format!("column {} {objection} and was left out", column + 1));
         return Vec::new();
     }
-    if heading.split('_').any(|word| CODE_WORDS.contains(&word)) {
+    if holds_codes(heading) {
         return cells.iter().map(|cell| (!is_missing(cell)).then(|| Attribute::Text((*cell).to_owned()))).collect();
     }
-    let Typed { values, doubts } = typed_column(&cells, table.semicolons);
+    let Typed { values, mut doubts } = typed_column(&cells, table.semicolons);
+    let is_day_number = |value: &Attribute| value.as_number().is_some_and(|number| DAY_NUMBERS.contains(&number));
+    if heading.split('_').any(|word| DATE_WORDS.contains(&word)) && values.iter().flatten().all(is_day_number) {
+        doubts.push((first, "these look like a spreadsheet's day numbers; format the column as dates".to_owned()));
+    }
     for (row, doubt) in doubts {
         reading.warn(table.rows[row].position.clone(), format!("`{heading}`: {doubt}"));
     }
