@@ -92,7 +92,7 @@ impl PastGoals {
         if let Some(user) = user.map(|user| xxh3_64(user.as_bytes())) {
             neighbours.extend(self.anonymous.near(&goal, |voter| voter.user == user && scope.allows(voter.slot)));
         }
-        let votes = votes::count(neighbours);
+        let (independence, votes) = (votes::independence(&neighbours), votes::count(neighbours));
         votes.keys().for_each(|slot| ranking.raise(*slot, 0.0, ""));
         ranking.fit = ranking.fit.max(match votes.values().map(|vote| vote.close_voters).max() {
             None | Some(0) => Match::None,
@@ -106,7 +106,7 @@ impl PastGoals {
                 return None;
             }
             let similar = (vote + likeness(slot, index.vectors(slot).first())).max(0.0);
-            let nats = (similar + profiles::popularity(users)).min(USER_CAP * users.max(1) as f32);
+            let nats = independence * (similar + profiles::popularity(users)).min(USER_CAP * users.max(1) as f32);
             let reason = if similar >= NOTABLE && vote > 0.0 { "Chosen before for similar goals" } else { "" };
             Some((nats, reason.to_owned()))
         });

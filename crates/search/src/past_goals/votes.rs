@@ -21,6 +21,11 @@ const FALL_OFF: f32 = 0.05;
 const VOTE: f32 = 2.3;
 const SMALL_SHARE: f32 = 0.03;
 
+/// Goals this similar are the same goal.
+const SAME: f32 = 0.97;
+/// The share of the evidence that is left when every neighbour is the same goal.
+const KEPT_IF_REPEATED: f32 = 0.3;
+
 /// Who chose what.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Voter {
@@ -66,9 +71,19 @@ impl Ballots {
         }
         let (probe, voter) = (Probe::new(goal), |position: Slot| self.voters[position as usize]);
         let shortlist = self.goals.near(&probe, SHORTLIST, |position| admits(voter(position)));
-        let measured = shortlist.into_iter().map(|position| (voter(position), self.goals.closest(position, &probe)));
+        let measured =
+            shortlist.into_iter().rev().map(|position| (voter(position), self.goals.closest(position, &probe)));
         measured.filter(|(_, similarity)| *similarity > UNRELATED).collect()
     }
+}
+
+/// How much of the evidence from past goals to keep, from 0 to 1.
+///
+/// Votes, profiles and popularity each see a different side of a new goal. For a goal that was stated many times they
+/// all count the same choices, and their sum would make the commonest choice look certain.
+pub fn independence(neighbours: &[(Voter, f32)]) -> f32 {
+    let repeats = neighbours.iter().filter(|(_, similarity)| *similarity >= SAME).take(NEIGHBOURS).count();
+    1.0 - (1.0 - KEPT_IF_REPEATED) * repeats as f32 / NEIGHBOURS as f32
 }
 
 /// Each user votes once for a service, with the nearest of their goals.
