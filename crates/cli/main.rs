@@ -3,6 +3,7 @@
 mod commands;
 mod context;
 mod progress;
+mod remote;
 
 use std::io::{ErrorKind, IsTerminal};
 use std::path::PathBuf;

@@ -7,9 +7,10 @@ use serde_json::Value;
 use signpost_catalog::LocalTime;
 use signpost_engine::Caller;
 use signpost_engine::dialogs::ChatMessage;
-use signpost_fetch::{Fetcher, Method, Policy, Reach, Request, Url};
+use signpost_fetch::{Method, Url};
 
-use crate::Context;
+use super::profile::Personal;
+use crate::{Context, remote};
 
 const HINT: &str =
     "Answer yes, no or skip, name a topic, say more, or give a result's number. \"help\" lists the rest.";
@@ -27,14 +28,16 @@ pub struct Args {
     /// Use and add to this user's history
     #[arg(long)]
     user: Option<String>,
-    /// Add nothing to any history
+    /// Add nothing to the server's history
     #[arg(long)]
     private: bool,
+    #[command(flatten)]
+    personal: Personal,
 }
 
 /// Replies go to standard output, one line of JSON each under `--json`. It ends at a goodbye or the end of input.
 pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
-    let (fetcher, interactive) = (Fetcher::default(), std::io::stdin().is_terminal());
+    let interactive = std::io::stdin().is_terminal();
     let mut message = Some(args.goal.join(" ")).filter(|goal| !goal.trim().is_empty());
     if interactive {
         eprintln!("{}", if message.is_some() { HINT } else { "What would you like to do?" });
@@ -42,23 +45,36 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     if args.server.is_none() {
         context.load().await?;
     }
-    let mut dialog = None;
+    let (mut dialog, mut turn) = (None, Value::Null);
     while let Some(message) = message.take().map_or_else(|| read_message(interactive), |goal| Ok(Some(goal)))? {
         let now = signpost_catalog::Context { time: Some(LocalTime::now()), ..Default::default() };
         let (user, private) = (args.user.clone(), args.private);
-        let chat = ChatMessage { message, dialog, user, private, context: Some(now), ..ChatMessage::default() };
+        let may_be_goal = dialog.is_none() || turn["chosen"].is_string();
+        let task = if may_be_goal { args.personal.task_for(args.server.as_ref(), &message)? } else { None };
+        let chat = ChatMessage { message, dialog, user, private, task, context: Some(now), ..ChatMessage::default() };
         let reply = match &args.server {
-            Some(server) => send(&fetcher, server, args.key.as_deref(), &chat).await?,
+            Some(server) => remote::call(server, Method::POST, &["chat"], args.key.as_deref(), &chat).await?,
             None => serde_json::to_value(context.open().await?.chat(&Caller::operator(), chat).await?)?,
         };
         let text = crate::context::printable(reply["text"].as_str().context("the reply has no text")?);
         writeln!(std::io::stdout(), "{}", if context.json { reply.to_string() } else { format!("\n{text}") })?;
         dialog = reply["dialog"].as_str().map(str::to_owned);
+        let earlier = std::mem::replace(&mut turn, reply["turn"].clone());
+        if earlier["id"] != turn["id"] {
+            collect(&args.personal, &earlier)?;
+        }
         if reply["ended"] == true {
             break;
         }
     }
-    Ok(())
+    collect(&args.personal, &turn)
+}
+
+/// Offers a dialog's last turn to the user's own profile.
+fn collect(personal: &Personal, turn: &Value) -> anyhow::Result<()> {
+    let Some(goal) = turn["goal"].as_str() else { return Ok(()) };
+    let chosen = turn["services"].as_array().into_iter().flatten().find(|found| found["id"] == turn["chosen"]);
+    personal.record(goal, chosen.and_then(|found| found["id"].as_str().zip(found["name"].as_str())))
 }
 
 /// The next line that is not blank.
@@ -72,16 +88,4 @@ fn read_message(interactive: bool) -> anyhow::Result<Option<String>> {
             line => return Ok(line),
         }
     }
-}
-
-async fn send(fetcher: &Fetcher, server: &Url, key: Option<&str>, chat: &ChatMessage) -> anyhow::Result<Value> {
-    let mut request =
-        Request::new(Method::POST, format!("{}/v1/chat", server.as_str().trim_end_matches('/')))?.json(chat)?;
-    if let Some(key) = key {
-        request = request.header("authorization", &format!("Bearer {key}"))?;
-    }
-    let response = fetcher.open(request, &Policy { reach: Reach::Anywhere, ..Policy::default() }).await?.read().await?;
-    let reply: Value = response.json()?;
-    anyhow::ensure!(response.status.is_success(), "{server} answered {}: {}", response.status, reply["detail"]);
-    Ok(reply)
 }
