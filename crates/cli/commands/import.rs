@@ -95,16 +95,22 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         ..args.manner.options()
     };
     let import = |location: &String| match location.as_str() {
-        "-" => standard_input(context),
+        "-" | "/dev/stdin" => stream(std::io::stdin(), context),
+        pipe if is_pipe(pipe) => stream(std::fs::File::open(pipe)?, context),
         location => Ok(Import::location(location)),
     };
     let imports: Vec<_> = args.locations.iter().map(import).try_collect()?;
     run_all(imports.into_iter().map(|import| import.with(options.clone())).collect(), context).await
 }
 
-fn standard_input(context: &Context) -> anyhow::Result<Import> {
+/// A pipe's path says nothing of what comes through it, so it cannot stand for a source.
+fn is_pipe(path: &str) -> bool {
+    std::fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+fn stream(reader: impl Read, context: &Context) -> anyhow::Result<Import> {
     let mut content = Vec::new();
-    std::io::stdin().take(context.settings.imports.max_file_bytes.saturating_add(1)).read_to_end(&mut content)?;
+    reader.take(context.settings.imports.max_file_bytes.saturating_add(1)).read_to_end(&mut content)?;
     Ok(Import::bytes("stdin", content))
 }
 

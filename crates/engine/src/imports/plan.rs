@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use signpost_catalog::formats::{Naming, Position, Reading, Unreadable};
-use signpost_store::{Record, ServicesWrite};
+use signpost_store::{DocumentWrite, Record, ServicesWrite};
 
 use super::gathering::{Content, File, Gathered};
 use super::logs::Log;
@@ -52,7 +52,8 @@ impl Before {
 #[derive(Default)]
 pub(super) struct Plan {
     pub services: ServicesWrite,
-    pub ledger: Ledger,
+    /// The new ledger, unless it is as it was.
+    pub ledger: Option<DocumentWrite>,
     pub summary: Summary,
     pub logs: Vec<Log>,
     /// The file and position of each service that the source does not own yet.
@@ -80,6 +81,7 @@ impl Plan {
             .filter(|file| matches!(file.content, Content::Unchanged))
             .for_each(|file| naming.reserve(before.ids(&file.path)));
         let any_read = files.iter().any(|file| !matches!(file.content, Content::Unreadable(_)));
+        let mut ledger = Ledger::new();
         for File { path, content } in files {
             let state = match content {
                 Content::Read { mut reading, fingerprint } => {
@@ -91,13 +93,15 @@ impl Plan {
             };
             state.warnings.iter().for_each(|warning| plan.summary.warn(warning.clone()));
             plan.summary.unlisted_warnings += state.unlisted_warnings;
-            plan.ledger.insert(path, state);
+            ledger.insert(path, state);
         }
-        let kept: HashSet<&String> = plan.ledger.values().flat_map(|state| &state.ids).collect();
+        let kept: HashSet<&String> = ledger.values().flat_map(|state| &state.ids).collect();
         let gone =
             before.owned.iter().filter(|id| !adds_only && !kept.contains(id) && !before.source.edited.contains(*id));
         plan.services.remove = gone.cloned().collect();
         plan.services.remove.sort();
+        plan.ledger =
+            (ledger != before.ledger).then(|| DocumentWrite::json(LEDGER, &before.source.name, &ledger)).transpose()?;
         Ok(plan)
     }
 

@@ -211,7 +211,9 @@ fn locate(location: &str, kind: Option<SourceKind>) -> Result<(SourceKind, Strin
     }
     let address = Url::parse(location).map_err(|error| Error::Invalid(format!("the address is not valid: {error}")))?;
     let name = format!("{}-{}", address.host_str().unwrap_or_default(), stem_and_extension(address.path()).0);
-    Ok((kind, without_credentials(address.as_str()).into_owned(), name))
+    let kept = without_credentials(address.as_str());
+    // Without its credential the address may lead elsewhere, so it is never read again.
+    Ok((if kept == address.as_str() { kind } else { SourceKind::Upload }, kept.into_owned(), name))
 }
 
 fn fits_name(letter: char) -> bool {

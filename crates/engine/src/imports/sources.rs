@@ -54,7 +54,7 @@ pub enum SourceKind {
     Path,
     /// One document at an address.
     Url,
-    /// An upload or standard input, which cannot be refreshed.
+    /// An upload, standard input or an address that held a credential. It cannot be refreshed.
     Upload,
     /// A directory of OpenAPI documents, listed as APIs.guru lists its own.
     ApisGuru,
@@ -89,9 +89,10 @@ impl Source {
 
     pub(super) fn refreshable(self) -> Result<Self> {
         match self.kind {
-            SourceKind::Upload => {
-                Err(Error::Invalid(format!("{:?} was uploaded, so it cannot be refreshed; upload it again", self.name)))
-            }
+            SourceKind::Upload => Err(Error::Invalid(format!(
+                "{:?} cannot be refreshed, since it was uploaded or its address held a credential; import it again",
+                self.name
+            ))),
             _ => Ok(self),
         }
     }

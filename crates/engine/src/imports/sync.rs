@@ -7,7 +7,7 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use signpost_catalog::formats::Position;
 use signpost_catalog::{Groups, Service};
-use signpost_store::{DocumentWrite, Record, ServicesWrite, Write};
+use signpost_store::{Record, ServicesWrite, Write};
 
 use super::downloads::Remote;
 use super::gathering::{Gathered, Gatherer};
@@ -85,7 +85,10 @@ impl Engine {
             source.synced = None;
         }
         source.attempted = Timestamp::now();
-        let ledger = self.store.json(LEDGER, &source.name).await?.unwrap_or_default();
+        let ledger = self.store.document(LEDGER, &source.name).await?;
+        let ledger = self
+            .in_background(move |_| Ok(ledger.map(|ledger| ledger.json()).transpose()?.unwrap_or_default()))
+            .await?;
         let owned = self.store.service_ids(&source.name).await?.into_iter().collect();
         let before = Arc::new(Before { source, ledger, owned });
         let failure = match self.plan(import, before.clone(), progress).await {
@@ -119,6 +122,10 @@ impl Engine {
                 Ok((plan, probe))
             })
             .await?;
+        // Reading a log again unasked would bring back the events of a user who has been erased.
+        if matches!(import.from, Origin::Stored(_)) {
+            (plan.logs, plan.summary.events) = (Vec::new(), None);
+        }
         plan.confirmed -= plan.report_foreign(&self.store.preview(probe).await?.foreign);
         if plan.confirmed == 0 && plan.logs.is_empty() && !changes_only {
             return Err(nothing_imported(&location, &plan.summary));
@@ -148,7 +155,7 @@ impl Engine {
             _ => source.location.clone(),
         };
         let remote = || Remote::new(self, source, &address);
-        match source.kind {
+        match import.options.kind.unwrap_or(source.kind) {
             SourceKind::Path => self.in_background(move |_| folder::gather(&PathBuf::from(address), &gatherer)).await,
             SourceKind::ApisGuru => directory::gather(&remote()?, gatherer).await,
             SourceKind::McpRegistry => registry::gather(&remote()?, source.synced, gatherer).await,
@@ -170,10 +177,7 @@ impl Engine {
                 warning: plan.summary.first_warning(),
                 ..before.source.clone()
             };
-            let mut writes = vec![source.write(revision)?];
-            if plan.ledger != before.ledger {
-                writes.push(Write::Document(DocumentWrite::json(LEDGER, &source.name, &plan.ledger)?));
-            }
+            let writes = [source.write(revision)?].into_iter().chain(plan.ledger.take().map(Write::Document)).collect();
             let services = std::mem::take(&mut plan.services);
             let outcome = match plan.summary.dry_run {
                 true => self.store.preview(services).await?,
@@ -201,6 +205,7 @@ impl Engine {
 fn nothing_imported(location: &str, summary: &Summary) -> Error {
     let reasons = match summary.warnings.as_slice() {
         [] => ": it holds no services".to_owned(),
+        [only] if location.ends_with(&only.file) => Warning { file: String::new(), ..only.clone() }.to_string(),
         [only] => format!(": {only}"),
         several => several.iter().take(QUOTED_WARNINGS).map(|warning| format!("\n  {warning}")).join(""),
     };

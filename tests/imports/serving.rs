@@ -1,0 +1,138 @@
+//! Imports beside running servers.
+
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use signpost_test_support::{Signpost, Value, eventually, ids, json};
+
+use crate::{counts, import, records, search, spec};
+
+#[test]
+fn copies_and_versions_are_one_result_that_keeps_its_history() {
+    let signpost = Signpost::keywords_only();
+    signpost.write("rival.json", spec("Abacus", "1", "abacus.example"));
+    signpost.write("old.json", spec("Till", "1.9.0", "api.till.example"));
+    signpost.write("new.json", spec("Till", "1.10.0", "api.till.example"));
+    signpost.write("trial.json", spec("Till", "1.10.0", "staging.till.example"));
+    signpost.run(&["import", "rival.json", "old.json"]).ok();
+    assert_eq!(counts(&import(&signpost, &["old.json"])), [0, 0, 1, 0]);
+    let server = signpost.serve();
+    let events: Vec<Value> =
+        (0..5).map(|_| json!({"user": "ann", "goal": "card payments", "service": "old/Till"})).collect();
+    server.admin().post("/v1/events", json!({"events": events})).ok();
+
+    import(&signpost, &["new.json"]);
+    let copies = import(&signpost, &["trial.json"])["copies"].take();
+    assert_eq!(copies[1], json!({"id": "trial/Till", "shown_as": "new/Till"}));
+    eventually("the server has the copy", || server.admin().get("/v1/services/trial/Till").is_ok());
+    let asked = json!({"goal": "card payments", "user": "ann"});
+    assert_eq!(ids(&server.admin().post("/v1/search", asked.clone()).ok()), ["new/Till", "rival/Abacus"]);
+    assert_eq!(ids(&server.admin().post("/v1/dialogs", asked).ok()), ["new/Till", "rival/Abacus"]);
+    let old = server.anonymous().get("/v1/services/old/Till").ok();
+    assert_eq!([&old["version"], &old["copies"][0]["version"]], ["1.9.0", "1.10.0"]);
+}
+
+#[test]
+fn a_spec_of_forty_megabytes_imports_while_searches_go_on() {
+    let signpost = Signpost::keywords_only().with_services(&[json!({"id": "tides", "name": "Tide tables"})]);
+    let example = "x".repeat(40_000);
+    let paths: String = (0..1000)
+        .map(|number| format!("  /berths/{number}:\n    get: {{summary: Find a berth, x-example: '{example}'}}\n"))
+        .collect();
+    let size = signpost
+        .write("big.yaml", format!("openapi: 3.0.0\ninfo: {{title: Marina}}\npaths:\n{paths}"))
+        .metadata()
+        .unwrap()
+        .len();
+    let limited = signpost.clone().env("SIGNPOST_IMPORTS__MAX_FILE_BYTES", &(size - 1).to_string());
+    let refusal = limited.run(&["import", "big.yaml"]).failed();
+    assert!(
+        refusal.contains(&format!("{} bytes", size - 1)) && refusal.contains("imports.max_file_bytes"),
+        "{refusal}"
+    );
+
+    let server = signpost.serve();
+    let importing = std::thread::spawn(move || import(&signpost, &["big.yaml"]));
+    eventually("the import has ended", || {
+        assert_eq!(search(&server.admin(), "tide tables"), ["tides"]);
+        importing.is_finished()
+    });
+    assert_eq!(counts(&importing.join().unwrap()), [1, 0, 0, 0]);
+    eventually("the server has it", || search(&server.admin(), "berth") == ["big/Marina"]);
+}
+
+#[test]
+fn only_an_edited_entry_is_embedded_again() {
+    let catalog = |first: &str| -> String {
+        let name = |number| if number == 0 { first.to_owned() } else { format!("Ferry {}", number % 50) };
+        (0..2000).map(|number| format!("{}\n", json!({"id": format!("f{number}"), "name": name(number)}))).collect()
+    };
+    let signpost = Signpost::with_model();
+    signpost.write("ferries.jsonl", catalog("Ferry"));
+    import(&signpost, &["ferries.jsonl"]);
+    let server = signpost.serve().restart();
+    (0..50).for_each(|_| assert!(!search(&server.visitor(), "ferry").is_empty()));
+    assert_eq!(server.metric("signpost_embedded_passages_total"), 0.0);
+
+    signpost.write("ferries.jsonl", catalog("Hovercraft"));
+    let job = server.admin().post("/v1/admin/sources/ferries/refresh?wait=true", json!({})).ok();
+    assert_eq!(counts(&job["result"]), [0, 1, 1999, 0]);
+    assert_eq!(server.metric("signpost_embedded_passages_total"), 1.0);
+}
+
+/// A running `signpost mcp`, which ends when its input is dropped.
+struct Agent {
+    process: Child,
+    replies: Lines<BufReader<ChildStdout>>,
+}
+
+impl Agent {
+    fn start(signpost: &Signpost) -> Self {
+        let mut process = signpost
+            .command(&["mcp"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        Self { replies: BufReader::new(process.stdout.take().unwrap()).lines(), process }
+    }
+
+    fn finds(&mut self, id: &str) -> bool {
+        let meta = json!({
+            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+            "io.modelcontextprotocol/clientInfo": {"name": "test", "version": "1"},
+            "io.modelcontextprotocol/clientCapabilities": {},
+        });
+        let parameters = json!({"name": "find_services", "arguments": {"goal": id}, "_meta": meta});
+        let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": parameters});
+        writeln!(self.process.stdin.as_mut().unwrap(), "{call}").unwrap();
+        let reply: Value = serde_json::from_str(&self.replies.next().unwrap().unwrap()).unwrap();
+        assert!(reply["result"]["structuredContent"].is_object(), "{reply}");
+        reply["result"]["structuredContent"]["services"][0]["id"] == id
+    }
+}
+
+#[test]
+fn two_stdio_servers_on_one_folder_both_see_an_import() {
+    let signpost = Signpost::keywords_only().with_services(&[json!({"id": "tides", "name": "Tide tables"})]);
+    let mut agents = [Agent::start(&signpost), Agent::start(&signpost)];
+    assert!(agents.iter_mut().all(|agent| agent.finds("tides")));
+    signpost.write("more.jsonl", records(&["lighthouse"]));
+    import(&signpost, &["more.jsonl"]);
+    for mut agent in agents {
+        eventually("the server has it", || agent.finds("lighthouse"));
+        assert!(agent.process.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn a_scheduled_source_is_refreshed_unasked() {
+    let signpost = Signpost::keywords_only();
+    signpost.write("shops.jsonl", records(&["bakery"]));
+    import(&signpost, &["shops.jsonl", "--every", "1s"]);
+    let server = signpost.serve();
+    signpost.write("shops.jsonl", records(&["butcher"]));
+    eventually("the change shows", || search(&server.admin(), "butcher") == ["butcher"]);
+    assert_eq!(server.admin().get("/v1/services/bakery").status, 404);
+}
