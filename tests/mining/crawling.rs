@@ -29,6 +29,17 @@ fn a_dry_run_prints_the_menu_as_shown_and_touches_no_data() {
 }
 
 #[test]
+fn a_page_in_another_encoding_is_read_by_its_header_or_reported() {
+    let latin: Vec<u8> = page(&["Cafés", "Bars", "Pubs"]).chars().map(|letter| letter as u8).collect();
+    let signpost = crawling(Signpost::keywords_only());
+    signpost.write("saved.html", &latin);
+    assert!(signpost.run(&["mine", "saved.html", "--dry-run"]).stderr.contains("not all valid UTF-8"));
+    let reply = get(async move || ([("content-type", "text/html; charset=ISO-8859-1")], latin));
+    let mock = Mock::serve(Router::new().route("/", reply));
+    assert!(signpost.run(&["mine", &mock.url, "--dry-run"]).ok().contains("Cafés"));
+}
+
+#[test]
 fn nothing_is_crawled_while_robots_txt_fails_or_stalls_but_a_missing_one_allows_all() {
     let signpost = crawling(Signpost::keywords_only());
     let mine = |signpost: &Signpost, robots| {

@@ -142,8 +142,13 @@ impl Crawl<'_> {
 
     async fn mine(&mut self, bytes: Vec<u8>, encoding: &'static Encoding) -> Result<Page, String> {
         self.reading.pages += 1;
-        let page =
-            blocking(move || Page::mine(&encoding.decode(&bytes).0)).await?.map_err(|error| error.to_string())?;
+        let (text, _, is_damaged) = encoding.decode(&bytes);
+        if is_damaged && self.reading.pages == 1 {
+            let advice = "labels with other characters are left out; save it as UTF-8 to keep them";
+            self.reading.problems.push(format!("the page is not all valid {}, so {advice}", encoding.name()));
+        }
+        let html = text.into_owned();
+        let page = blocking(move || Page::mine(&html)).await?.map_err(|error| error.to_string())?;
         self.reading.title.get_or_insert_with(|| page.title.clone());
         Ok(page)
     }

@@ -62,10 +62,11 @@ impl Reader {
         if body.is_empty() || body.starts_with('#') {
             return Ok(());
         }
-        if body
-            .contains(|letter: char| letter == char::REPLACEMENT_CHARACTER || (letter.is_control() && letter != '\t'))
-        {
+        if body.contains(char::REPLACEMENT_CHARACTER) {
             return Err("this is not UTF-8 text; save the file as UTF-8".to_owned());
+        }
+        if let Some(control) = body.chars().find(|letter| letter.is_control() && *letter != '\t') {
+            return Err(format!("the line holds the control character {control:?}"));
         }
         let ontology = &mut self.ontology;
         match keyed(body).as_ref().map(|(key, value)| (key.as_str(), *value)) {

@@ -16,6 +16,11 @@ const MOST_FIELDS: usize = 30;
 const FEW: usize = 2;
 /// One field in a hidden dialog scores below this, and one in the open above it.
 const LEAST_SCORE: f32 = 0.3;
+/// Of like forms, such as the tabs of a travel search, the first is the one on show.
+const LATER_DISCOUNT: f32 = 0.3;
+/// How each part of a page changes the odds that a form in it is the main one.
+const ODDS: [(Hints, f32); 5] =
+    [(Hints::HIDDEN, 0.5), (Hints::DIALOG, 0.4), (Hints::FILTER, 0.3), (Hints::MENU, 0.5), (Hints::SECONDARY, 0.7)];
 /// How far before a form its heading may stand, in nodes.
 const HEADING_REACH: usize = 60;
 
@@ -30,12 +35,9 @@ pub(super) struct Form {
 /// The form that most looks like the page's purpose. Search, sign-in, newsletter and contact forms do not count.
 pub(super) fn main_form(tree: &Tree) -> Option<Form> {
     let forms = groups(tree, controls(tree)).into_iter().filter_map(|group| scored(tree, group));
-    // Of equals, such as the tabs of a travel search, the first is the one on show.
-    forms
-        .enumerate()
-        .map(|(order, (score, form))| (score / (1.0 + 0.3 * order as f32), form))
-        .reduce(|best, next| if next.0 > best.0 { next } else { best })
-        .map(|(_, form)| form)
+    let discounted =
+        forms.enumerate().map(|(order, (score, form))| (score / (1.0 + LATER_DISCOUNT * order as f32), form));
+    discounted.max_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, form)| form)
 }
 
 /// Groups controls by their `<form>`. Those without one, or in one that wraps the page, are grouped by nearness.
@@ -75,23 +77,20 @@ fn scored(tree: &Tree, controls: Vec<Control>) -> Option<(f32, Form)> {
     let is_personal =
         |control: &Control| control.kind == Kind::Email || listed("personal field", &control.field.caption);
     let personal = controls.iter().filter(|control| is_personal(control)).count();
-    let is_contact = personal > 0
-        && (has(Kind::Prose) || controls.len() - personal <= personal.max(2 * usize::from(has(Kind::Email))));
+    let others = controls.len() - personal;
+    let is_contact = personal > 0 && (has(Kind::Prose) || others <= personal || (has(Kind::Email) && others <= FEW));
     if has(Kind::Password) || is_contact {
         return None;
     }
     let first = controls.first()?.node;
     let place = tree.nodes[first].within;
     let asks = |control: &&Control| !control.field.caption.is_empty() && !listed("idle field", &control.field.caption);
-    let asked: Vec<&Control> = controls.iter().filter(asks).collect();
-    let asked = essential(asked);
+    let asked = essential(controls.iter().filter(asks).collect());
     let only = |kind| asked.iter().all(|control| control.kind == kind);
     if only(Kind::Search) || only(Kind::Tick) || only(Kind::Prose) || place.has(Hints::FOOTER | Hints::CHROME) {
         return None;
     }
-    let odds =
-        [(Hints::HIDDEN, 0.5), (Hints::DIALOG, 0.4), (Hints::FILTER, 0.3), (Hints::MENU, 0.5), (Hints::SECONDARY, 0.7)];
-    let odds: f32 = odds.iter().filter(|(part, _)| place.has(*part)).map(|(_, odds)| odds).product();
+    let odds: f32 = ODDS.iter().filter(|(part, _)| place.has(*part)).map(|(_, odds)| odds).product();
     let fields = asked.iter().map(|control| control.field.clone()).unique_by(|field| field.caption.to_lowercase());
     let fields: Vec<Field> = fields.take(MOST_FIELDS).collect();
     let heading =

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use signpost_language::lexicon;
 
-use super::boilerplate::is_arrangement;
+use super::boilerplate::{Level, is_arrangement, is_boilerplate};
 use super::concept::{bare_label, concept, conjuncts, is_ordinary, names_a_kind};
 use super::{Item, Site};
 use crate::curation::MOST_TOPICS;
@@ -80,19 +80,25 @@ fn collect<'a>(
         }
         let here = Some(mentions.len());
         mentions.push(Mention { site, label, concept: key.clone(), parent, fields: &item.fields });
-        let lists = item.fields.iter().map(|field| &field.choices).filter(|choices| choices.len() <= MOST_CHOICES);
-        for choice in lists
-            .filter(|choices| choices.iter().filter(|choice| is_ordinary(choice)).count() * 2 > choices.len())
-            .flatten()
-        {
-            let mention = Mention { site, label: choice.clone(), concept: concept(choice), parent: here, fields: &[] };
-            mentions
-                .extend(Some(mention).filter(|mention| is_ordinary(&mention.label) && !is_arrangement(&mention.label)));
+        for choice in item.fields.iter().flat_map(preferences) {
+            mentions.push(Mention { site, label: choice.clone(), concept: concept(choice), parent: here, fields: &[] });
         }
         above.push(key);
         collect(site, &item.children, here, above, mentions);
         above.pop();
     }
+}
+
+/// The choices of a short list that is mostly plain words.
+fn preferences(field: &Field) -> Vec<&String> {
+    let is_topic = |choice: &&String| {
+        is_ordinary(choice)
+            && !is_arrangement(choice)
+            && !is_boilerplate(choice, None, Level::Nested)
+            && !lexicon::is_offensive(choice)
+    };
+    let topics = field.choices.iter().filter(is_topic).collect_vec();
+    if field.choices.len() <= MOST_CHOICES && topics.len() * 2 > field.choices.len() { topics } else { Vec::new() }
 }
 
 fn support<'a>(mentions: &[Mention<'a>]) -> IndexMap<String, Voters<'a>> {

@@ -4,11 +4,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::boilerplate;
 use super::hints::Hints;
-use super::tree::{MOST_DEPTH, Tree};
+use super::tree::Tree;
 
 const LONGEST_LABEL: usize = 64;
 const MOST_WORDS: usize = 9;
-const FEW: usize = 2;
+/// Each element can add several levels of headings, so this also bounds the depth of the outline.
+const DEEPEST_MENU: usize = 160;
+/// A label and one stray link.
+const PAIR: usize = 2;
 /// `<h6>` ranks one above this, and `<h1>` six.
 const STYLED_AS_HEADING: u8 = 2;
 const OPENING_TEXT: u8 = 1;
@@ -88,7 +91,7 @@ impl Reader<'_> {
         let node = &self.tree.nodes[at];
         let ignored =
             node.hints.has(Hints::PROMOTION) || (node.hints.has(Hints::CHROME) && !node.hints.has(Hints::PRIMARY));
-        if node.text_bytes == 0 || ignored || node.is(&["select"]) || depth > MOST_DEPTH {
+        if node.text_bytes == 0 || ignored || node.is(&["select"]) || depth > DEEPEST_MENU {
             return Vec::new();
         }
         if node.actions == 0 || (node.actions == 1 && node.is_action() && !node.hints.has(Hints::ENTRY)) {
@@ -100,8 +103,8 @@ impl Reader<'_> {
         let parts = unclaimed.map(|child| Part { node: child, entries: self.read(child, depth + 1) });
         let mut parts: Vec<Part> = parts.filter(|part| !part.entries.is_empty()).collect();
         // In a row of alike entries, one that comes with a stray second link is still part of the row.
-        if parts.len() > FEW
-            && parts.iter().all(|part| part.entries.len() <= FEW && self.are_alike(part.node, parts[0].node))
+        if parts.len() > PAIR
+            && parts.iter().all(|part| part.entries.len() <= PAIR && self.are_alike(part.node, parts[0].node))
         {
             parts.iter_mut().flat_map(|part| &mut part.entries).for_each(|entry| entry.bar = None);
         }
@@ -235,7 +238,6 @@ fn is_headed(parts: &[Part]) -> bool {
     let is_group = (head.rank > OPENING_TEXT || !head.children.is_empty()) && !head.acts;
     let has_peer =
         (is_group || !head.children.is_empty()) && rest.iter().flat_map(|part| part.entries.first()).any(is_peer);
-
     !(rest.is_empty() || head.enclosed || is_column || has_peer)
 }
 

@@ -170,7 +170,7 @@ fn among_many_sites_a_lone_brand_goes_and_a_lone_plain_word_stays() {
 #[test]
 fn short_option_lists_become_topics() {
     let site = site(
-        "<nav>[Rooms][Tours][Cars]</nav><h2>Rooms</h2><form>Kind <select><option>Cabin<option>Tent</select>\
+        "<nav>[Rooms][Tours][Cars]</nav><h2>Rooms</h2><form>Kind <select><option>Cabin<option>Tent<option>Careers</select>\
         Guests <select><option>1<option>2</select></form>",
     );
     let links = merge(&[site]).links.into_iter().map(|(parent, child)| format!("{parent} {child}")).collect_vec();
