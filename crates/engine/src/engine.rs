@@ -35,7 +35,6 @@ pub struct Parts {
     pub(crate) history: crate::history::State,
     pub(crate) mining: crate::mining::State,
     pub(crate) personal: crate::personal::State,
-    pub(crate) tasks: crate::tasks::State,
     pub(crate) topics: crate::topics::State,
     pub(crate) training: crate::training::State,
 }
@@ -84,7 +83,6 @@ impl Engine {
             history: Default::default(),
             mining: Default::default(),
             personal: Default::default(),
-            tasks: Default::default(),
             topics: Default::default(),
             training: Default::default(),
             settings,

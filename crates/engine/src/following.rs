@@ -85,7 +85,6 @@ impl Engine {
         crate::training::follow(self, &change).await?;
         crate::history::follow(self, &change).await?;
         crate::finding::follow(self, &change).await?;
-        crate::tasks::follow(self, &change).await?;
         crate::personal::follow(self, &change).await?;
         crate::dialogs::follow(self, &change).await
     }

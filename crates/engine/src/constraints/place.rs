@@ -11,8 +11,9 @@ const CITY_RADIUS_KM: f64 = 10.0;
 /// Evidence falls by one nat each time the distance beyond the place, in these units, grows e-fold.
 const CITY_STEP_KM: f64 = 10.0;
 const WALKING_STEP_KM: f64 = 1.0;
-/// Being in the very city says more than serving its country does.
 const IS_THERE: f32 = 1.5 * MEETS;
+/// A service that names no place probably serves it too, so serving the wider area is only a small advantage.
+const SERVES_AREA: f32 = 0.2 * MEETS;
 const EVERYWHERE: [&str; 4] = ["worldwide", "global", "everywhere", "online"];
 
 /// The place itself, or for "near me" what the context knows of where the user is.
@@ -101,7 +102,7 @@ fn by_distance(wanted: &Place, position: (f64, f64)) -> Option<Evidence> {
 fn by_area(wanted: &Place, areas: &[Place]) -> Option<Evidence> {
     let judge = |area: &Place| match () {
         _ if wanted.contains(area) => Some((IS_THERE, format!("Is in {}", area.name))),
-        _ if area.contains(wanted) => Some((MEETS, format!("Serves {}", area.name))),
+        _ if area.contains(wanted) => Some((SERVES_AREA, format!("Serves {}", area.name))),
         _ => area.position().and_then(|position| by_distance(wanted, position)).or_else(|| {
             // Only two places that are both on the map can be known to differ.
             (wanted.country.is_some() && area.country.is_some())

@@ -10,14 +10,7 @@ use utoipa::ToSchema;
 
 use crate::constraints::PlanStep;
 use crate::finding::Found;
-
-/// A task that tends to follow.
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct NextTask {
-    pub id: String,
-    pub label: String,
-    pub goal: String,
-}
+use crate::tasks::NextTask;
 
 /// Begins a dialog.
 #[derive(Clone, Debug, Default, Deserialize, ToSchema)]

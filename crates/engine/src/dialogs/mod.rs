@@ -13,7 +13,7 @@ use std::time::Duration;
 use moka::sync::Cache;
 use signpost_store::{StoreError, Write};
 
-pub use self::api::{Answer, DialogChoice, DialogState, NewDialog, NextTask, Said, Turn};
+pub use self::api::{Answer, DialogChoice, DialogState, NewDialog, Said, Turn};
 pub use self::chat::{ChatMessage, ChatReply};
 pub(crate) use self::record::Summary;
 use self::record::{Dialog, Frame};

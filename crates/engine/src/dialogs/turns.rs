@@ -239,7 +239,11 @@ impl<'a> Host<'a> {
             alternates: step.alternates,
             services,
             plan: if dialog.turn() == 0 { self.engine.plan_steps(&inquiry) } else { Vec::new() },
-            next: None,
+            next: dialog.chosen.as_deref().map(|chosen| {
+                self.engine
+                    .next_tasks(snapshot, &dialog.frame.asker, Some(goal), Some(chosen), crate::tasks::DEFAULT_TASKS)
+                    .next
+            }),
             chosen: dialog.chosen.clone(),
             answers: said,
         })

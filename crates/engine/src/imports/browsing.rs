@@ -137,7 +137,11 @@ impl Engine {
                 service,
                 source: entry.source.clone(),
                 copies: copies.take(MOST_RELATED).map(|copy| ServiceOutline::of(copy)).collect(),
-                used_together: Vec::new(),
+                used_together: engine
+                    .used_together(&snapshot, &scope, entry.slot)
+                    .into_iter()
+                    .map(ServiceOutline::of)
+                    .collect(),
             })
         })
         .await

@@ -10,10 +10,9 @@ use signpost_learning::evaluation::{
 use signpost_learning::ranking::{Lists, Metric};
 use signpost_learning::replay::{Examples, Replay};
 
-use super::tasks;
 use super::trainer::check_enough;
 use crate::finding::{Match, SearchRequest};
-use crate::{Caller, Engine, Error, Progress, Result};
+use crate::{Caller, Engine, Error, Progress, Result, tasks};
 
 const RESULTS_JUDGED: usize = 10;
 

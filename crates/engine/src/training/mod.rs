@@ -3,7 +3,6 @@
 mod evaluation;
 mod models;
 mod runs;
-mod tasks;
 mod trainer;
 mod versions;
 

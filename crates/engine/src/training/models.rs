@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use signpost_learning::features::{built_in_ranker, feature_names};
 use signpost_learning::process::ProcessModel;
 use signpost_learning::ranking::Ranker;
-
-use super::tasks::TaskModel;
+use signpost_learning::tasks::TaskModel;
 
 /// A ranker that has seen fewer turns of real dialogs cannot know better than information gain.
 const FEWEST_DIALOG_TURNS: usize = 200;

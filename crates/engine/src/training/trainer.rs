@@ -10,9 +10,8 @@ use utoipa::ToSchema;
 
 use super::Models;
 use super::models::{QuestionModel, ServiceModel};
-use super::tasks;
 use crate::history::pick_of;
-use crate::{Engine, Progress, Result, Snapshot};
+use crate::{Engine, Progress, Result, Snapshot, tasks};
 
 const EVENTS_PER_PAGE: u32 = 10_000;
 const FEWEST_TO_LEARN_FROM: usize = 10;
@@ -63,7 +62,7 @@ pub(crate) struct Trained<T> {
 #[derive(Default)]
 pub(super) struct Logs {
     pub picks: Log,
-    pub tasks: tasks::Log,
+    pub tasks: signpost_learning::tasks::TaskLog,
     /// The number of the last event read.
     pub through: i64,
 }
@@ -89,7 +88,7 @@ impl Engine {
             logs.through = page.last().map_or(end, |last| last.sequence);
             let add_page = move |_: &Engine| {
                 for logged in page.iter().filter(|logged| !logged.anonymous) {
-                    logs.tasks.push(logged);
+                    logs.tasks.push(&logged.event, logged.slot, logged.goal_vector.as_deref());
                     if let Some((pick, trail)) = pick_of(logged, &snapshot) {
                         logs.picks.push(&logged.event.user, pick, trail);
                     }

@@ -3,8 +3,8 @@
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use signpost_engine::Engine;
-use signpost_engine::dialogs::NextTask;
 use signpost_engine::dialogs::{Answer, DialogChoice, NewDialog, Turn};
+use signpost_engine::tasks::NextTask;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
