@@ -50,7 +50,9 @@ fn an_id_that_another_source_owns_is_reported_and_left_alone() {
     signpost.write("two/shops.jsonl", records(&["b"]) + r#"{"id": "a", "name": "Rival"}"#);
     signpost.write("three.jsonl", records(&["a"]));
     import(&signpost, &["one/shops.jsonl"]);
-    let warning = json!({"file": "shops.jsonl", "position": "line 2", "message": "skipped: the id \"a\" belongs to the source \"shops\""});
+    let warning = json!({
+        "file": "shops.jsonl", "position": "line 2", "message": "skipped: the id \"a\" belongs to the source \"shops\"",
+    });
     assert_eq!(import(&signpost, &["two/shops.jsonl"])["warnings"], json!([warning]));
     assert!(signpost.run(&["import", "three.jsonl"]).failed().contains("belongs to the source"));
     assert!(signpost.run(&["import", "three.jsonl", "--source", "shops"]).failed().contains("`force`"));

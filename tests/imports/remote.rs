@@ -49,7 +49,9 @@ struct Registry {
 fn registry_record(number: usize, status: &str) -> Value {
     let server =
         json!({"name": format!("org.example/buoy{number}"), "description": "Wave heights", "version": "1.0.0"});
-    json!({"server": server, "_meta": {"io.modelcontextprotocol.registry/official": {"status": status, "isLatest": true}}})
+    json!({
+        "server": server, "_meta": {"io.modelcontextprotocol.registry/official": {"status": status, "isLatest": true}},
+    })
 }
 
 fn registry_page(registry: &Registry, query: &HashMap<String, String>) -> Response {
@@ -106,7 +108,11 @@ fn a_directory_fetches_only_updated_apis_and_only_from_its_origin() {
     let (stamp, foreign) = (updated.clone(), format!("{}/spec.json", elsewhere.url));
     let list = move |headers: HeaderMap| async move {
         let own = |name: &str| format!("http://{}/v2/specs/{name}", headers["host"].to_str().unwrap());
-        let api = |address: String, updated: &str| json!({"preferred": "2", "versions": {"1": {}, "2": {"swaggerUrl": address, "updated": updated}}});
+        let api = |address: String, updated: &str| {
+            json!({
+                "preferred": "2", "versions": {"1": {}, "2": {"swaggerUrl": address, "updated": updated}},
+            })
+        };
         Json(json!({
             "till.example": api(own("Till"), *stamp.lock().unwrap()),
             "sea.example:fares": api(own("Fares"), "2020-01-01"),
@@ -136,10 +142,14 @@ fn tool_page(call: &Value) -> Value {
 async fn stateless_server(headers: HeaderMap, Json(call): Json<Value>) -> Json<Value> {
     assert_eq!(call["method"], headers["mcp-method"].to_str().unwrap());
     assert_eq!(call["params"]["_meta"]["io.modelcontextprotocol/protocolVersion"], "2026-07-28");
-    let greeting = json!({"supportedVersions": ["2026-07-28"], "_meta": {"io.modelcontextprotocol/serverInfo": {"name": "tides", "version": "3.0"}}});
-    Json(
-        json!({"jsonrpc": "2.0", "id": call["id"], "result": if call["method"] == "server/discover" { greeting } else { tool_page(&call) }}),
-    )
+    let greeting = json!({
+        "supportedVersions": ["2026-07-28"],
+        "_meta": {"io.modelcontextprotocol/serverInfo": {"name": "tides", "version": "3.0"}},
+    });
+    Json(json!({
+        "jsonrpc": "2.0", "id": call["id"],
+        "result": if call["method"] == "server/discover" { greeting } else { tool_page(&call) },
+    }))
 }
 
 async fn server_with_sessions(headers: HeaderMap, Json(call): Json<Value>) -> Response {

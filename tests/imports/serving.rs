@@ -17,6 +17,7 @@ fn copies_and_versions_are_one_result_that_keeps_its_history() {
     signpost.run(&["import", "rival.json", "old.json"]).ok();
     assert_eq!(counts(&import(&signpost, &["old.json"])), [0, 0, 1, 0]);
     let server = signpost.serve();
+    assert_eq!(search(&server.admin(), "card payments"), ["rival/Abacus", "old/Till"]);
     let events: Vec<Value> =
         (0..5).map(|_| json!({"user": "ann", "goal": "card payments", "service": "old/Till"})).collect();
     server.admin().post("/v1/events", json!({"events": events})).ok();

@@ -168,7 +168,9 @@ mod tests {
 
     fn api(id: &str, name: &str, version: &str, host: &str) -> Value {
         let operations = json!([{"name": "charge"}, {"name": "refund"}]);
-        json!({"id": id, "name": name, "version": version, "endpoint": format!("https://{host}"), "operations": operations})
+        json!({
+            "id": id, "name": name, "version": version, "endpoint": format!("https://{host}"), "operations": operations,
+        })
     }
 
     #[test]

@@ -9,7 +9,8 @@ const REMOVED: &str = "REMOVED";
 const SECRET_NAME: &str = "(?:api|access|app|auth|client|consumer|private|secret|subscription)[ _-]?key\
     |token|secret|passw(?:or)?d|pwd|signature|credentials?|authorization";
 /// The openings of well-known kinds of key, and of a JSON Web Token.
-const KEY_SHAPES: &str = r"(?:[sr]k_(?:live|test)_|sk-(?:proj-|ant-|[A-Za-z0-9]{8})|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AKIA|AIza|eyJ)[A-Za-z0-9_.-]{16,}";
+const KEY_OPENINGS: &str =
+    "[sr]k_(?:live|test)_|sk-(?:proj-|ant-|[A-Za-z0-9]{8})|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AKIA|AIza|eyJ";
 /// A shorter value, or one without a digit, is taken for a word of the sentence around it.
 const SHORTEST_STATED_SECRET: usize = 8;
 
@@ -18,10 +19,10 @@ static SECRET: LazyLock<Regex> = LazyLock::new(|| {
     let in_address = r"(?<scheme>://)[^/?#@\s]+@";
     let in_query =
         format!(r#"(?<query>[?&](?i:[a-z_-]*(?:{SECRET_NAME})|key|sig|appid|auth)=)[^&#{{<$\s"')][^&#\s"')]*"#);
-    let stated = format!(
-        r#"(?<label>(?i:(?:{SECRET_NAME})["']? ?[:=] ?["']?|bearer |basic ))(?<value>[A-Za-z0-9_.+/=~!@-]{{{SHORTEST_STATED_SECRET},}})"#
-    );
-    Regex::new(&format!(r"(?-u:\b){KEY_SHAPES}|{in_address}|{in_query}|{stated}")).expect("valid")
+    let label = format!(r#"(?i:(?:{SECRET_NAME})["']? ?[:=] ?["']?|bearer |basic )"#);
+    let stated = format!("(?<label>{label})(?<value>[A-Za-z0-9_.+/=~!@-]{{{SHORTEST_STATED_SECRET},}})");
+    let known_key = format!(r"(?-u:\b)(?:{KEY_OPENINGS})[A-Za-z0-9_.-]{{16,}}");
+    Regex::new(&[known_key.as_str(), in_address, &in_query, &stated].join("|")).expect("valid")
 });
 
 /// Whether a field of this name would hold a credential.

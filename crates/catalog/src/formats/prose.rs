@@ -16,7 +16,9 @@ pub(super) const PARAMETER: usize = 200;
 const MARKUP_ALLOWANCE: usize = 8;
 
 static BLOCK_TAG: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?is)<(?:script|style|pre)\b.*?</(?:script|style|pre)>|<!--.*?-->|</?(?:p|br|hr|div|[uod]l|li|d[td]|h\d|t[rdh]|table|t(?:head|body)|details|summary|fullname|note|important|section|blockquote|img|center)\b[^<>]*>\s*").expect("valid")
+    let unread = r"<(?:script|style|pre)\b.*?</(?:script|style|pre)>|<!--.*?-->";
+    let blocks = "p|br|hr|div|[uod]l|li|d[td]|h[1-6]|t[rdh]|table|thead|tbody|details|summary|section|blockquote|img";
+    Regex::new(&format!(r"(?is){unread}|</?(?:{blocks}|center|fullname|note|important)\b[^<>]*>\s*")).expect("valid")
 });
 
 /// The opening of `marked_up` without markup or blocks of code, cut at a sentence or word.

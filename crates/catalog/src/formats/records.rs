@@ -39,7 +39,9 @@ pub(super) fn read(record: Value, position: Position, reading: &mut Reading) {
                 reading.warn_once(&position, message);
             }
             for (name, value) in service.attributes.iter().filter(|(name, _)| !holds_codes(name)) {
-                if matches!(value, Attribute::Text(text) if !text.starts_with('0') && text.parse().is_ok_and(f64::is_finite))
+                if let Attribute::Text(text) = value
+                    && !text.starts_with('0')
+                    && text.parse().is_ok_and(f64::is_finite)
                 {
                     reading.warn_once(
                         &position,

@@ -22,7 +22,9 @@ pub(super) fn router() -> OpenApiRouter<App> {
 }
 
 /// List services by name
-#[utoipa::path(get, path = "/v1/services", tag = "Catalog", params(Browse), responses((status = OK, body = ServicePage)))]
+#[utoipa::path(
+    get, path = "/v1/services", tag = "Catalog", params(Browse), responses((status = OK, body = ServicePage))
+)]
 async fn list_services(
     State(engine): State<Engine>,
     Who(caller): Who,
@@ -32,7 +34,11 @@ async fn list_services(
 }
 
 /// Show a service in full
-#[utoipa::path(get, path = "/v1/services/{*id}", tag = "Catalog", params(("id" = String, Path, description = "It may hold slashes.")), responses((status = OK, body = ServiceDetails)))]
+#[utoipa::path(
+    get, path = "/v1/services/{*id}", tag = "Catalog",
+    params(("id" = String, Path, description = "It may hold slashes.")),
+    responses((status = OK, body = ServiceDetails))
+)]
 async fn get_service(
     State(engine): State<Engine>,
     Who(caller): Who,
@@ -44,7 +50,9 @@ async fn get_service(
 /// Add a service
 #[utoipa::path(
     post, path = "/v1/admin/services", tag = "Catalog",
-    request_body(content = Service, example = json!({"id": "tides", "name": "Tide tables", "description": "High and low water for harbours."})),
+    request_body(content = Service, example = json!({
+        "id": "tides", "name": "Tide tables", "description": "High and low water for harbours.",
+    })),
     responses((status = CREATED, body = Service))
 )]
 async fn add_service(State(engine): State<Engine>, Json(record): Json<Value>) -> Reply<(StatusCode, Json<Service>)> {
@@ -54,7 +62,10 @@ async fn add_service(State(engine): State<Engine>, Json(record): Json<Value>) ->
 /// Add or replace a service
 ///
 /// If a source owns it, imports leave it as it is put here until one is run with `force`.
-#[utoipa::path(put, path = "/v1/admin/services/{*id}", tag = "Catalog", params(("id" = String, Path)), request_body = Service, responses((status = OK, body = Service)))]
+#[utoipa::path(
+    put, path = "/v1/admin/services/{*id}", tag = "Catalog", params(("id" = String, Path)), request_body = Service,
+    responses((status = OK, body = Service))
+)]
 async fn put_service(
     State(engine): State<Engine>,
     Path(id): Path<String>,
@@ -66,7 +77,10 @@ async fn put_service(
 /// Delete a service
 ///
 /// If a source owns it, only an import with `force` brings it back.
-#[utoipa::path(delete, path = "/v1/admin/services/{*id}", tag = "Catalog", params(("id" = String, Path)), responses((status = NO_CONTENT)))]
+#[utoipa::path(
+    delete, path = "/v1/admin/services/{*id}", tag = "Catalog", params(("id" = String, Path)),
+    responses((status = NO_CONTENT))
+)]
 async fn delete_service(State(engine): State<Engine>, Path(id): Path<String>) -> Reply<StatusCode> {
     engine.delete_service(&id).await?;
     Ok(StatusCode::NO_CONTENT)

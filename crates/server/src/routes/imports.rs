@@ -53,7 +53,7 @@ struct Upload {
 /// The body is the file itself, in any known format, gzipped or not. The job's result is an `ImportSummary`.
 #[utoipa::path(
     post, path = "/v1/admin/imports", tag = "Imports", params(Upload),
-    request_body(content = String, content_type = "application/octet-stream", example = "name,description\nTide tables,High and low water\n"),
+    request_body(content = String, content_type = "application/octet-stream", example = "name,price\nTide tables,0"),
     responses((status = OK, body = Job), (status = ACCEPTED, body = Job))
 )]
 async fn upload(State(engine): State<Engine>, Query(upload): Query<Upload>, mut request: Request) -> Started {
@@ -91,7 +91,10 @@ struct NewSource {
 /// Import from an address, and keep it as a source
 ///
 /// Sending the same location again refreshes its source and changes its settings.
-#[utoipa::path(post, path = "/v1/admin/sources", tag = "Imports", params(Wait), request_body = NewSource, responses((status = OK, body = Job), (status = ACCEPTED, body = Job)))]
+#[utoipa::path(
+    post, path = "/v1/admin/sources", tag = "Imports", params(Wait), request_body = NewSource,
+    responses((status = OK, body = Job), (status = ACCEPTED, body = Job))
+)]
 async fn add_source(State(engine): State<Engine>, Query(query): Query<Wait>, Json(new): Json<NewSource>) -> Started {
     Ok(started(engine.start_import(Import::location(&new.location).with(new.options), query.wait).await?))
 }
@@ -106,7 +109,10 @@ struct Refresh {
 }
 
 /// Read a source again
-#[utoipa::path(post, path = "/v1/admin/sources/{name}/refresh", tag = "Imports", params(("name" = String, Path), Wait), request_body = Refresh, responses((status = OK, body = Job), (status = ACCEPTED, body = Job)))]
+#[utoipa::path(
+    post, path = "/v1/admin/sources/{name}/refresh", tag = "Imports", params(("name" = String, Path), Wait),
+    request_body = Refresh, responses((status = OK, body = Job), (status = ACCEPTED, body = Job))
+)]
 async fn refresh_source(
     State(engine): State<Engine>,
     Path(name): Path<String>,
@@ -118,7 +124,10 @@ async fn refresh_source(
 }
 
 /// Remove a source with its services
-#[utoipa::path(delete, path = "/v1/admin/sources/{name}", tag = "Imports", params(("name" = String, Path)), responses((status = OK, body = Summary)))]
+#[utoipa::path(
+    delete, path = "/v1/admin/sources/{name}", tag = "Imports", params(("name" = String, Path)),
+    responses((status = OK, body = Summary))
+)]
 async fn remove_source(State(engine): State<Engine>, Path(name): Path<String>) -> Reply<Json<Summary>> {
     Ok(Json(engine.remove_source(&name, false).await?))
 }

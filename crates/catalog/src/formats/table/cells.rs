@@ -14,9 +14,11 @@ const MISSING: [&str; 14] =
 const MOST_DIGITS: usize = 15;
 
 static AMOUNT: LazyLock<Regex> = LazyLock::new(|| {
-    let (money, units) = ("[$€£¥₹]|USD|EUR|GBP|CAD|AUD|CHF|JPY", "%|ms|s|sec|min|h|hours?|days?|km|m|mi|kg|g|[KMGT]B");
+    let money = "[$€£¥₹]|USD|EUR|GBP|CAD|AUD|CHF|JPY";
+    let units = "%|ms|s|sec|min|h|hours?|days?|km|m|mi|kg|g|[KMGT]B";
     let digits = r"[0-9]+(?:[.,][0-9]+|[\s'’][0-9]{3})*(?:[eE][+-]?[0-9]+)?|[.,][0-9]+";
-    Regex::new(&format!(r"^(?<open>[-−+(])?(?<before>{money})?\s?(?<minus>[-−])?(?<digits>{digits})\s?(?<after>{money}|{units})?(?<close>[-)])?$")).expect("valid")
+    let opening = format!(r"(?<open>[-−+(])?(?<before>{money})?\s?(?<minus>[-−])?");
+    Regex::new(&format!(r"^{opening}(?<digits>{digits})\s?(?<after>{money}|{units})?(?<close>[-)])?$")).expect("valid")
 });
 
 /// A column's values, row by row.
@@ -58,7 +60,9 @@ pub(crate) fn typed_column(cells: &[&str], semicolons: bool) -> Typed {
         if let Some((row, value)) =
             cells.iter().positions(open_to_doubt).find_map(|row| Some((row, number(cells[row])?)))
         {
-            typed.doubts.push((row, format!("{:?} could be read two ways and was taken as {value}; write it without grouping, or with other than three decimals", cells[row])));
+            let advice = "write it without grouping, or with other than three decimals";
+            let doubt = format!("{:?} could be read two ways and was taken as {value}; {advice}", cells[row]);
+            typed.doubts.push((row, doubt));
         }
         typed.fill(cells, |cell| {
             number(cell)

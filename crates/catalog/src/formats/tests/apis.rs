@@ -6,7 +6,10 @@ use super::{alone, each, saved, services, warnings};
 
 fn with_body(schema: Value, schemas: Value) -> String {
     let post = json!({"operationId": "save", "requestBody": {"content": {"application/json": {"schema": schema}}}});
-    json!({"openapi": "3.1.0", "info": {"title": "T"}, "paths": {"/a": {"post": post}}, "components": {"schemas": schemas}}).to_string()
+    json!({
+        "openapi": "3.1.0", "info": {"title": "T"}, "paths": {"/a": {"post": post}}, "components": {"schemas": schemas},
+    })
+    .to_string()
 }
 
 #[test]
@@ -44,7 +47,8 @@ paths:
         "id": "Ferries", "name": "Ferries", "description": "Book a ferry. Any port.", "kind": "rest", "version": "1",
         "endpoint": "https://ferry.example/v1", "auth": "api_key", "deprecated": true,
         "operations": [{
-            "name": "bookTrip", "description": "Book a trip", "method": "POST", "path": "/trips/{port}", "deprecated": true,
+            "name": "bookTrip", "description": "Book a trip", "method": "POST", "path": "/trips/{port}",
+            "deprecated": true,
             "inputs": [
                 {"name": "port", "type": "string", "in": "path", "required": true},
                 {"name": "day", "type": "date", "in": "body", "required": true},
@@ -96,7 +100,10 @@ fn a_type_list_is_read_and_a_dangling_reference_warns_for_its_operation() {
 #[test]
 fn cyclic_and_doubling_schemas_stay_small() {
     let to = |name: &str| json!({"$ref": format!("#/components/schemas/{name}")});
-    let mut schemas = json!({"Folder": {"properties": {"children": {"items": to("Folder")}, "same": to("Loop"), "next": to("S0")}}, "Loop": to("Loop")});
+    let mut schemas = json!({
+        "Folder": {"properties": {"children": {"items": to("Folder")}, "same": to("Loop"), "next": to("S0")}},
+        "Loop": to("Loop"),
+    });
     for level in 0..30 {
         let next = to(&format!("S{}", (level + 1) % 30));
         schemas[format!("S{level}")] = json!({"allOf": [next, next], "properties": {"left": next, "right": next}});
@@ -108,7 +115,10 @@ fn cyclic_and_doubling_schemas_stay_small() {
 
 #[test]
 fn references_reach_saved_files_and_nothing_else() {
-    let fields = json!({"a": {"$ref": "parts/pet.yaml#/Pet"}, "b": {"$ref": "../secret.json"}, "c": {"$ref": "https://x.example/c.json"}});
+    let fields = json!({
+        "a": {"$ref": "parts/pet.yaml#/Pet"}, "b": {"$ref": "../secret.json"},
+        "c": {"$ref": "https://x.example/c.json"},
+    });
     let document = with_body(json!({"properties": fields}), json!({"Age": {"type": "integer"}}));
     let pet = "Pet: {properties: {age: {$ref: '../api.json#/components/schemas/Age'}, tag: {$ref: '#/Tag'}}}\nTag: {type: string}";
     let reading =
@@ -126,14 +136,20 @@ fn postman_gives_names_and_shapes_but_no_values() {
     let request = json!({
         "method": "post",
         "header": [{"key": "X-Api-Key", "value": "hush1"}, {"key": "Accept", "value": "*/*"}],
-        "url": {"raw": "{{base}}/boats/:boat/{{token}}?key=hush2", "variable": [{"key": "boat", "description": "Its number"}]},
+        "url": {
+            "raw": "{{base}}/boats/:boat/{{token}}?key=hush2",
+            "variable": [{"key": "boat", "description": "Its number"}],
+        },
         "body": {"mode": "raw", "raw": "{\"password\": \"hush3\", \"seats\": {{seats}}}"},
     });
     let collection = json!({"collection": {
         "info": {"name": "Harbour", "description": {"content": "Boats\n```\ncurl -u ann:hush4\n```"}},
         "auth": {"type": "bearer", "bearer": [{"key": "token", "value": "hush5"}]},
         "variable": [{"key": "base", "value": "https://ann:hush6@harbour.example"}, {"key": "token", "value": "hush7"}],
-        "item": [{"name": "Boats", "item": [{"name": "Hire a boat", "request": request, "response": [{"code": 200, "body": "{\"cost\": 3}"}]}]}],
+        "item": [{
+            "name": "Boats",
+            "item": [{"name": "Hire a boat", "request": request, "response": [{"code": 200, "body": "{\"cost\": 3}"}]}],
+        }],
     }});
     let service = &services(&alone("a.json", collection.to_string()))[0];
     assert!(!service.to_string().contains("hush"), "{service}");
@@ -152,8 +168,14 @@ fn postman_gives_names_and_shapes_but_no_values() {
 
 #[test]
 fn a_tool_keeps_its_input_schema_in_any_envelope() {
-    let crew = json!({"type": "array", "items": {"type": "object", "properties": {"rank": {"type": "string", "enum": ["mate"]}}, "required": ["rank"]}});
-    let schema = json!({"type": "object", "properties": {"crew": crew, "knots": {"type": "integer", "minimum": 1, "default": 4}}, "required": ["crew"]});
+    let crew = json!({
+        "type": "array",
+        "items": {"type": "object", "properties": {"rank": {"type": "string", "enum": ["mate"]}}, "required": ["rank"]},
+    });
+    let schema = json!({
+        "type": "object", "properties": {"crew": crew, "knots": {"type": "integer", "minimum": 1, "default": 4}},
+        "required": ["crew"],
+    });
     let tools = json!([{"name": "set_sail", "description": "Leave port", "inputSchema": schema}]);
     for list in [json!({"jsonrpc": "2.0", "id": 1, "result": {"tools": tools}}), json!({"tools": tools}), tools] {
         let service = &alone("harbour.tools.json", list.to_string()).found[0].service;
@@ -165,13 +187,21 @@ fn a_tool_keeps_its_input_schema_in_any_envelope() {
 #[test]
 fn registry_records_keep_endpoint_version_and_status() {
     let record = |name: &str, status: &str| {
-        let remote = json!({"type": "sse", "url": "https://mcp.example/sse", "headers": [{"name": "X-Key", "isSecret": true, "value": "hush"}]});
-        json!({"server": {"name": name, "version": "1.2.0", "remotes": [remote]}, "_meta": {"io.modelcontextprotocol.registry/official": {"status": status}}})
+        let remote = json!({
+            "type": "sse", "url": "https://mcp.example/sse",
+            "headers": [{"name": "X-Key", "isSecret": true, "value": "hush"}],
+        });
+        json!({
+            "server": {"name": name, "version": "1.2.0", "remotes": [remote]},
+            "_meta": {"io.modelcontextprotocol.registry/official": {"status": status}},
+        })
     };
     let list = json!({"servers": [record("org.example/heron", "deprecated"), record("org.example/spam", "deleted")]});
     let expected = json!([{
-        "id": "org.example/heron", "name": "heron", "description": "", "provider": "org.example", "kind": "mcp", "version": "1.2.0",
-        "attributes": {"transport": "sse"}, "endpoint": "https://mcp.example/sse", "auth": "api_key", "deprecated": true,
+        "id": "org.example/heron", "name": "heron", "description": "", "provider": "org.example", "kind": "mcp",
+        "version": "1.2.0",
+        "attributes": {"transport": "sse"}, "endpoint": "https://mcp.example/sse", "auth": "api_key",
+        "deprecated": true,
     }]);
     assert_eq!(services(&alone("a.json", list.to_string())), expected);
 }

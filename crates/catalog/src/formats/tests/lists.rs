@@ -82,10 +82,14 @@ fn the_markdown_list_gives_a_service_for_each_row() {
 
 #[test]
 fn a_manifest_keeps_identifiers_and_reads_inline_data() {
-    let inner = json!({"identifier": "urn:air:sea.example:tools:wind", "displayName": "Wind", "data": {"tools": [{"name": "gusts"}]}});
+    let inner = json!({
+        "identifier": "urn:air:sea.example:tools:wind", "displayName": "Wind", "data": {"tools": [{"name": "gusts"}]},
+    });
     let manifest = json!({"specVersion": "1.0", "host": {"displayName": "Sea"}, "entries": [
-        {"identifier": "urn:air:sea.example:agents:tides", "displayName": "Tides", "type": "application/a2a-agent-card+json",
-         "url": "https://sea.example/card", "capabilities": ["HighWater"], "representativeQueries": ["when is high tide"]},
+        {"identifier": "urn:air:sea.example:agents:tides", "displayName": "Tides",
+        "type": "application/a2a-agent-card+json",
+         "url": "https://sea.example/card", "capabilities": ["HighWater"],
+         "representativeQueries": ["when is high tide"]},
         {"identifier": "urn:air:sea.example:all:more", "displayName": "More", "data": {"entries": [inner]}},
         {"displayName": "Nameless"},
     ]});

@@ -93,7 +93,10 @@ fn rows_that_do_not_fit_are_reported() {
 
 #[test]
 fn logs_are_read_from_lines_and_rows_alike() {
-    let expected = json!({"user": "7", "time": "2027-03-25T20:30:00-04:00", "service": "a", "context": {"city": "Leeds", "latitude": 53.8}});
+    let expected = json!({
+        "user": "7", "time": "2027-03-25T20:30:00-04:00", "service": "a",
+        "context": {"city": "Leeds", "latitude": 53.8},
+    });
     let zone = TimeZone::fixed(jiff::tz::offset(-4));
     for log in [
         expected.to_string().as_str(),
