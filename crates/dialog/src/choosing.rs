@@ -10,16 +10,16 @@ use crate::{Answers, Belief};
 pub const MOST_QUESTIONS: usize = 5;
 
 /// How many topics are compared in full, after a first pass over all.
-const SHORTLIST: usize = 64;
+const SHORTLIST: usize = 96;
 /// Nothing is asked once one service holds this share of the belief.
 const SURE: f32 = 0.95;
 /// A question must promise this many bits, and this share of the belief must be about its topic.
 const LEAST_GAIN: f32 = 0.03;
 const LEAST_MASS: f32 = 0.004;
-/// A topic is far from the goal unless it has this many times its usual share of the belief, or else an ample share.
-const LEAST_LIFT: f32 = 1.5;
+/// A category is far from the goal unless it has this many times its usual share of the belief, or else an ample share.
+const LEAST_LIFT: f32 = 1.2;
 const AMPLE_MASS: f32 = 0.2;
-/// A topic goes without saying if it has this share of the belief and all of the leading services.
+/// A category goes without saying if it has this share of the belief and all of the leading services.
 const OBVIOUS_MASS: f32 = 0.6;
 const LEADERS: usize = 5;
 /// The aim is to find the likeliest service, not to order the tail, so gain is taken on a sharpened belief.
@@ -30,7 +30,6 @@ const SHOWN_WEIGHT: f32 = 0.1;
 /// Bits that each later question is expected to add. A yes forgoes them, since people tap one topic, so a turn's
 /// questions should share the belief evenly.
 const LATER_GAIN: f32 = 0.3;
-const FIRST_LATER_GAIN: f32 = 0.0;
 /// People wrote categories and sites' menus, so those make better questions than mined words with the same gain.
 const CATEGORY_FAVOUR: f32 = 1.1;
 const LEAST_FAVOUR: f32 = 0.6;
@@ -91,7 +90,7 @@ impl Belief {
         let (mut chosen, mut reach) = (Vec::<Necessary>::new(), 1.0);
         while chosen.len() < MOST_QUESTIONS {
             let to_come = (MOST_QUESTIONS - 1 - chosen.len()) as f32;
-            let forgone = to_come * if chosen.is_empty() { FIRST_LATER_GAIN } else { LATER_GAIN };
+            let forgone = if chosen.is_empty() { 0.0 } else { to_come * LATER_GAIN };
             let outlooks = columns.iter().map(|column| Outlook::of(column, &weights)).enumerate();
             let worth = |(at, outlook): &(usize, Outlook)| match asking.strategy {
                 Strategy::InformationGain => columns[*at].favour * outlook.gain - forgone * outlook.yes,
@@ -146,16 +145,11 @@ impl Belief {
         }
         let mut topics = (0..).zip(masses).filter(|(_, mass)| *mass >= LEAST_MASS).collect::<Vec<(TopicIndex, f32)>>();
         topics.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        let is_suggested =
-            |(topic, mass): &(TopicIndex, f32)| *mass >= (LEAST_LIFT * ontology.breadth(*topic)).min(AMPLE_MASS);
-        if topics.iter().any(is_suggested) {
-            topics.retain(is_suggested);
-        }
-        let leaders = &self.likeliest[..self.likeliest.len().min(LEADERS)];
-        let leads = |topic| leaders.iter().all(|leader| ontology.topic(topic).fit(leader.slot) > Some(Fit::Implied));
-        topics.retain(|(topic, mass)| *mass < OBVIOUS_MASS || !leads(*topic));
-        let column = |(topic, _)| Some(Column { topic, favour: asking.favour(topic)?, members: Vec::new() });
-        let mut columns = topics.into_iter().filter_map(column).take(SHORTLIST).collect_vec();
+        let open = topics.into_iter().filter_map(|(topic, mass)| Some((topic, mass, asking.favour(topic)?)));
+        let (apt, others): (Vec<_>, Vec<_>) =
+            open.take(SHORTLIST).partition(|(topic, mass, _)| self.is_apt(ontology, *topic, *mass));
+        let column = |(topic, _, favour)| Column { topic, favour, members: Vec::new() };
+        let mut columns = if apt.is_empty() { others } else { apt }.into_iter().map(column).collect_vec();
         let mut column_of = vec![u8::MAX; ontology.len()];
         (0..).zip(&columns).for_each(|(at, column)| column_of[column.topic as usize] = at);
         for (place, chance) in self.likeliest.iter().enumerate() {
@@ -168,6 +162,18 @@ impl Belief {
         // A category that only hidden services are filed under must not show through others that mention its words.
         columns.retain(|column| column.members.iter().any(|(_, fit)| *fit >= ontology.topic(column.topic).belonging()));
         columns
+    }
+
+    /// Whether a topic would sound sensible. A category does not if it is far from the goal, as "Housing" is from
+    /// renting a car, or so broad that it goes without saying, as "Travel" does.
+    fn is_apt(&self, ontology: &Ontology, topic: TopicIndex, mass: f32) -> bool {
+        let is_category = |topic| ontology.topic(topic).origin == Origin::Category;
+        let mut leaders = self.likeliest.iter().take(LEADERS);
+        let is_far = mass < (LEAST_LIFT * ontology.breadth(topic)).min(AMPLE_MASS);
+        let is_obvious = mass >= OBVIOUS_MASS
+            && ontology.children(topic).any(is_category)
+            && leaders.all(|leader| ontology.topic(topic).fit(leader.slot) == Some(Fit::Declared));
+        !(is_category(topic) && (is_far || is_obvious))
     }
 }
 

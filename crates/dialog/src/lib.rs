@@ -11,6 +11,8 @@ mod naming;
 mod person;
 mod prior;
 mod question;
+#[cfg(test)]
+mod tests;
 
 pub use answers::{Answers, Reply};
 pub use belief::Belief;

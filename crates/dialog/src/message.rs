@@ -72,8 +72,10 @@ impl<'a> Message<'a> {
     /// Reads a message. What is no known move is free text, so "no deposit" is a wish and not a no.
     pub fn read(message: &'a str, screen: Screen) -> Self {
         let message = message.trim();
-        if let Some(action) = whole_move(message, screen) {
-            return Self { action: Some(action), text: None };
+        let whole = whole_move(message, screen).map(|action| Self { action: Some(action), text: None });
+        // A comma turns "no hostel" into its opposite.
+        if let Some(whole) = whole.filter(|whole| !matches!(whole.action, Some(Move::Refuse(_)))) {
+            return whole;
         }
         let parted = message.split_once([',', '.', ';', '!', '—']).or_else(|| message.split_once(" but "));
         match parted.map(|(opening, rest)| (saying(&plain(opening)), rest.trim().trim_start_matches("but "))) {
@@ -84,7 +86,7 @@ impl<'a> Message<'a> {
                 Some(action) => Self { action: Some(action), text: None },
                 None => Self { action: Some(reply), text: Some(rest).filter(|rest| !rest.trim().is_empty()) },
             },
-            _ => Self { action: None, text: Some(message) },
+            _ => whole.unwrap_or(Self { action: None, text: Some(message) }),
         }
     }
 }

@@ -7,7 +7,7 @@ use signpost_ontology::{Fit, Ontology};
 use crate::Named;
 
 /// Search is often surer than it should be, so this share of the belief follows rank alone, with a heavy tail.
-const TAIL_SHARE: f32 = 0.5;
+const TAIL_SHARE: f32 = 0.25;
 const TAIL_EXPONENT: f32 = 1.1;
 const TAIL_OFFSET: f32 = 1.0;
 const SCORE_WEIGHT: f32 = 1.0;
@@ -19,6 +19,10 @@ const SPREAD_EXPONENT: f32 = 0.1;
 /// In the spread, a service that only mentions a category counts this much beside one filed under it.
 const MENTION_WEIGHT: f32 = 0.05;
 
+/// In the spread, an entry counts for less as its description falls short of a sentence: few people want a stub.
+const FULL_DESCRIPTION: f32 = 80.0;
+const STUB_WEIGHT: f32 = 0.1;
+
 /// A service that search found.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Candidate {
@@ -27,6 +31,8 @@ pub struct Candidate {
     pub relevance: f32,
     /// What constraints, history and preferences add, in nats.
     pub evidence: f32,
+    /// The length of its description, in bytes.
+    pub described: usize,
 }
 
 /// The chance of each candidate before any answer. It is costly to make and cheap to keep.
@@ -92,7 +98,8 @@ fn spread(candidates: &[Candidate], by_text: &[f32], ontology: &Ontology, named:
         let topic = ontology.topic(named.topic);
         for (weight, candidate) in weights.iter_mut().zip(candidates) {
             let Some(fit) = topic.fit(candidate.slot).filter(|fit| *fit > Fit::Implied) else { continue };
-            *weight += named.share * if fit >= topic.belonging() { 1.0 } else { MENTION_WEIGHT };
+            let substance = (candidate.described as f32 / FULL_DESCRIPTION).clamp(STUB_WEIGHT, 1.0);
+            *weight += named.share * substance * if fit >= topic.belonging() { 1.0 } else { MENTION_WEIGHT };
             widest = widest.max(named.share);
         }
     }

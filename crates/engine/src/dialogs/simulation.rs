@@ -1,7 +1,5 @@
 //! Simulated dialogs on an operator's own catalog, which show how well it can be navigated. Nothing is stored.
 
-use std::fmt;
-
 use itertools::Itertools;
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
@@ -22,8 +20,6 @@ const OVERLOOKS: f64 = 0.1;
 const MISTAKES: f64 = 0.02;
 /// A goal made from a description has this many of its words.
 const GOAL_WORDS: usize = 12;
-/// How many unreachable services the table names. JSON has them all.
-const LISTED: usize = 50;
 
 /// What to simulate.
 #[derive(Clone, Copy, Debug)]
@@ -131,29 +127,4 @@ fn taps_to_find(host: &Host, entry: &Entry, goal: &str, manner: Manner) -> Resul
         host.advance(&mut dialog, answer)?;
     }
     Ok(None)
-}
-
-impl fmt::Display for SimulationReport {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            out,
-            "A simulated person looked for {} services, naming only the broadest topic of each.\n",
-            self.services
-        )?;
-        for (taps, share) in self.found_within_taps.iter().enumerate() {
-            writeln!(out, "{:<36}{share:.3}", format!("Found within {taps} of {TAPS} taps"))?;
-        }
-        writeln!(
-            out,
-            "{:<36}{:.3}",
-            format!("Found in {} pages, with no questions", TAPS + 1),
-            self.found_without_questions
-        )?;
-        writeln!(out, "\nServices that nobody can reach: {}", self.unreachable.len())?;
-        self.unreachable.iter().take(LISTED).try_for_each(|id| writeln!(out, "  {id}"))?;
-        match self.unreachable.len().saturating_sub(LISTED) {
-            0 => Ok(()),
-            more => writeln!(out, "  and {more} more, which --json lists"),
-        }
-    }
 }

@@ -116,7 +116,12 @@ impl Understanding {
         let missed = engine.rank_slots(&inquiry, &missed.collect_vec());
         let candidates =
             ranking.candidates().iter().chain(missed.candidates()).unique_by(|found| found.slot).map(|found| {
-                Candidate { slot: found.slot, relevance: found.score - found.evidence, evidence: found.evidence }
+                Candidate {
+                    slot: found.slot,
+                    relevance: found.score - found.evidence,
+                    evidence: found.evidence,
+                    described: snapshot.catalog.get(found.slot).map_or(0, |entry| entry.service.description.len()),
+                }
             });
 
         // A goal that is just the name of a topic has a match, whatever its services' texts say.

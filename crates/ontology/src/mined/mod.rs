@@ -7,6 +7,8 @@ mod linking;
 mod nouns;
 mod selection;
 mod spelling;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

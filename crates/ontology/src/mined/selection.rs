@@ -18,8 +18,10 @@ const SERVICES_PER_SUPPORTER: usize = 6_000;
 /// Below the first aboutness a word is no topic, and from the second it is as good as a category.
 const LEAST_ABOUTNESS: f32 = 1.0;
 const FULL_ABOUTNESS: f32 = 2.4;
-/// A word that one service uses has had no chance to show what it is about, so less is asked of it.
-const LEEWAY: f32 = 0.25;
+/// An abstract word needs this much to stand alone, as "teams" can in a catalog of sports.
+const ABSTRACT_ABOUTNESS: f32 = 1.5;
+/// A word that few services use has had little chance to show what it is about, so less is asked of it.
+const LEEWAY: f32 = 0.55;
 /// Measures of a rarely used word are pulled toward the catalog's mean, as if by this many more uses.
 const DOUBT: f32 = 5.0;
 const CONCENTRATION_EXPONENT: f32 = 0.3;
@@ -44,8 +46,7 @@ struct Candidate<'a> {
 /// The catalog's topics, commonest first, without members.
 pub(super) fn topics(census: &Census) -> Vec<Topic> {
     let support = 1 + (census.services / SERVICES_PER_SUPPORTER) as u32;
-    let needed = |stems, usage: &Usage| support + u32::from(usage.tagged == 0 && parts(stems).count() > 1);
-    let supported = census.usages.iter().filter(|(stems, usage)| usage.stated >= needed(stems, usage));
+    let supported = census.usages.iter().filter(|(_, usage)| usage.stated >= support);
     let candidate = |(stems, usage)| Some(Candidate { stems, usage, wording: Wording::commonest(census, usage)? });
     let candidates = supported.filter_map(candidate).filter(|candidate| candidate.is_well_formed(census)).collect_vec();
     let fragments: FxHashSet<Phrase> = candidates.iter().flat_map(|candidate| candidate.fragments(census)).collect();
@@ -57,7 +58,7 @@ pub(super) fn topics(census: &Census) -> Vec<Topic> {
         whole.sorted_by_key(|candidate| (std::cmp::Reverse(candidate.usage.stated), &candidate.wording.text))
     {
         let (aboutness, singular) = (candidate.aboutness(census), &candidate.wording.singular);
-        if aboutness < LEAST_ABOUTNESS - LEEWAY / candidate.usage.stated as f32 {
+        if aboutness < LEAST_ABOUTNESS - LEEWAY / (candidate.usage.stated as f32).sqrt() {
             continue;
         }
         let sense = nouns::usual_sense(singular).filter(|_| !candidate.wording.is_brand);
@@ -90,10 +91,16 @@ impl Candidate<'_> {
         let is_short = wording.singular.chars().count() < 3 && wording.text.chars().any(char::is_lowercase);
         match wording.words.as_slice() {
             _ if lexicon::is_offensive(&wording.singular) || !parts(stems).all_unique() => false,
-            [word] if word.is_abstract => usage.tagged * 3 >= usage.stated,
+            [word] if word.is_abstract => {
+                usage.tagged * 3 >= usage.stated || self.aboutness(census) >= ABSTRACT_ABOUTNESS
+            }
             _ if self.is_tag() => !says_nothing(&wording.text),
             _ if is_foreign && (!is_known || usage.stated > 2) => false,
             [word] if !word.heads || is_short => false,
+            // The dictionary lacks new words such as "podcast". Unlike names, sentences have them in lower case.
+            [_] if !is_known && wording.text.chars().all(char::is_lowercase) => {
+                usage.described >= usage.stated.min(FEW)
+            }
             [_] if !is_known || wording.is_brand => {
                 usage.stated >= usage.named + OUTSIDE_MENTIONS && usage.described >= OUTSIDE_MENTIONS
             }
@@ -102,12 +109,12 @@ impl Candidate<'_> {
                 (usage.described > 0 || usage.stated > usage.named) && nouns::is_plain_noun(&wording.singular)
             }
             [_] => true,
-            _ if is_known && lexicon::is_word(&wording.singular) => usage.stated >= 2,
+            _ if is_known && lexicon::is_word(&wording.singular) => true,
             words => {
                 let alone = parts(stems).filter_map(|stem| census.of_stem(stem as u32)).map(|usage| usage.stated);
                 let coheres = usage.stated as f32 >= COHESION * alone.min().unwrap_or(0) as f32;
                 let is_telling = words.iter().any(|word| !word.is_abstract) && words.iter().all(|word| !word.is_empty);
-                coheres && is_telling && usage.described >= 2 && usage.as_head * 5 >= usage.uses
+                coheres && is_telling && usage.described >= usage.stated.min(2) && usage.as_head * 5 >= usage.uses
             }
         }
     }
