@@ -37,7 +37,7 @@ await server.add([...HOTELS, trap]);
 /** @param {import("playwright-core").Page} page */
 async function assertInert(page) {
   await settled(page);
-  await page.getByText(MARKUP).filter({ visible: true }).first().waitFor();
+  await page.locator("main", { hasText: "planted" }).waitFor();
   assert.equal(await page.locator("#planted, [href^='javascript']").count(), 0, page.url());
 }
 

@@ -31,10 +31,13 @@ fn insights_count_outcomes_and_group_unmet_goals_but_leave_out_private_dialogs()
     }
     visitor.post("/v1/dialogs", json!({"goal": "a secret wish", "private": true})).ok();
     let turn = visitor.post("/v1/dialogs", json!({"goal": "book a hotel"})).ok();
-    visitor.post(&format!("/v1/dialogs/{}/choice", turn["id"].as_str().unwrap()), json!({"service": "inn"})).ok();
+    let dialog = format!("/v1/dialogs/{}", turn["id"].as_str().unwrap());
+    visitor.post(&format!("{dialog}/answers"), json!({"turn": 0, "text": "by the harbour"})).ok();
+    visitor.post(&format!("{dialog}/choice"), json!({"service": "inn"})).ok();
 
     let insights = admin.get("/v1/admin/insights?days=1").ok();
     assert_eq!((&insights["dialogs"], &insights["success_rate"]), (&json!(5), &json!(0.2)));
+    assert_eq!(insights["mean_taps"], 1.0);
     assert_eq!(insights["unmet"][0]["dialogs"], 3);
     assert_eq!(insights["unmet"][0]["wordings"], json!(["alpaca grooming"]));
     assert_eq!(insights["unmet"][1]["goal"], "file a patent");

@@ -9,7 +9,7 @@ import { shorten } from "../shared/format.js";
 
 const BOX = { width: 176, height: 44 };
 const PITCH = { x: 256, y: 58 };
-const MARGIN = { x: 44, y: 8 };
+const BEND = (PITCH.x - BOX.width) / 2;
 const LABEL_CHARACTERS = 22;
 const THICKEST = 6;
 
@@ -30,23 +30,21 @@ function layOut(vertices, edges) {
       if (places.has(id)) continue;
       const row = Math.max(wanted, free[column] ?? 0);
       free[column] = row + 1;
-      places.set(id, { x: MARGIN.x + column * PITCH.x, y: MARGIN.y + row * PITCH.y });
+      places.set(id, { x: column * PITCH.x, y: row * PITCH.y });
       queue.push(...edges.filter((edge) => edge.from === id).map(({ to }) => ({ id: to, column: column + 1, row })));
     }
   }
-  const width = 2 * MARGIN.x + (free.length - 1) * PITCH.x + BOX.width;
-  return { places, width, height: MARGIN.y + Math.max(...free) * PITCH.y };
+  return { places, width: free.length * PITCH.x - BEND, height: Math.max(...free) * PITCH.y };
 }
 
 /** A curve between two boxes. Edges that point back run lower, and those within a column bulge right. @param {Point} from @param {Point} to */
 function curve(from, to) {
-  const bend = (PITCH.x - BOX.width) / 2;
   const [leaves, enters] = [to.x >= from.x ? 1 : -1, to.x > from.x ? -1 : 1];
   const side = (/** @type {Point} */ box, /** @type {number} */ direction) => box.x + (direction > 0 ? BOX.width : 0);
   const [x1, x2] = [side(from, leaves), side(to, enters)];
   const y1 = from.y + BOX.height * (leaves > 0 ? 0.4 : 0.75);
   const y2 = to.y + BOX.height * (enters < 0 ? 0.4 : 0.75);
-  return `M${x1} ${y1}C${x1 + leaves * bend} ${y1} ${x2 + enters * bend} ${y2} ${x2} ${y2}`;
+  return `M${x1} ${y1}C${x1 + leaves * BEND} ${y1} ${x2 + enters * BEND} ${y2} ${x2} ${y2}`;
 }
 
 /** Thicker lines are heavier edges. Pointing at a box picks out its lines. @param {string} name @param {Vertex[]} vertices @param {Edge[]} edges */
@@ -78,6 +76,13 @@ export function diagram(name, vertices, edges) {
   );
   const size = { markerWidth: 10, markerHeight: 12, markerUnits: "userSpaceOnUse", refX: 9, refY: 6, orient: "auto" };
   const arrow = svg("marker", { id: "arrow", ...size }, svg("path", { d: "M0 0L10 6L0 12z" }));
-  const picture = svg("svg", { width, height, role: "img", "aria-label": name }, arrow, lines, boxes);
+  const picture = svg(
+    "svg",
+    { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": name },
+    arrow,
+    lines,
+    boxes,
+  );
+  picture.style.setProperty("--width", `${width}px`);
   return h("div", { class: "diagram", tabindex: 0, role: "group", "aria-label": `${name}, scrollable` }, picture);
 }

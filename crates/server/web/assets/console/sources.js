@@ -34,6 +34,7 @@ const KINDS = [
   ["mcp_server", "A live MCP server"],
   ["mcp_registry", "An MCP registry"],
   ["apis_guru", "An APIs.guru directory"],
+  ["ard_site", "A site with an ARD manifest"],
 ];
 
 export async function sourcesView() {

@@ -84,17 +84,20 @@ function partCharts({ name, metric, examples, current_score, importance, weights
   /** @param {string} title @param {[string, number][]} values */
   const chart = (title, values) =>
     values.length > 0 && h("div", { class: "stack" }, h("h3", {}, title), barChart(values));
+  const mattering = importance.filter((entry) => entry.importance);
   const heaviest = weights.filter(({ weight }) => weight).sort((left, right) => right.weight - left.weight);
   return panel(
     `${PART_TITLES[name]}, version ${version}`,
-    hint(`Learned from ${count(examples, "example")}. A feature group's importance is the score lost without it.`),
+    hint(
+      `Learned from ${count(examples, "example")}. A feature group's importance is the score lost without it. Groups that make no difference are left out.`,
+    ),
     h(
       "div",
       { class: "pair" },
       chart(`Score (${metric})`, scores),
       chart(
         "Feature importance",
-        importance.map((entry) => [caption(entry.group), entry.importance]),
+        mattering.map((entry) => [caption(entry.group), entry.importance]),
       ),
       chart(
         "Weights",

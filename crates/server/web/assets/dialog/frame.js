@@ -9,8 +9,9 @@ export const isEmbedded = location.pathname.endsWith("/embed");
 const token = remembered("localStorage", "visitor");
 const lastView = remembered("sessionStorage", "view");
 
-/** A frame may get no cookies, so it carries a visitor's token instead. */
-export async function identify() {
+/** Runs before each view. A frame may get no cookies, so it carries a visitor's token instead. */
+export async function enterView() {
+  lastView.write(location.hash || null);
   if (!token.read()) token.write((await post("v1/visitors")).token);
   useKey(token.read());
 }
@@ -19,7 +20,6 @@ export async function identify() {
 export function prepareFrame() {
   byId("footer").hidden = true;
   if (!location.hash) history.replaceState(null, "", lastView.read());
-  addEventListener("pagehide", () => lastView.write(location.hash || null));
   addEventListener("keydown", (event) => {
     if (event.key === "Escape" && !document.querySelector("dialog")) parent.postMessage("signpost:close", "*");
   });

@@ -2,7 +2,7 @@
 
 import { startRouter } from "../shared/router.js";
 import { conversationView } from "./conversation.js";
-import { identify, isEmbedded, prepareFrame } from "./frame.js";
+import { enterView, isEmbedded, prepareFrame } from "./frame.js";
 import { homeView } from "./home.js";
 import { personalDataView } from "./personal-data.js";
 import { serviceView } from "./service.js";
@@ -18,6 +18,6 @@ const VIEWS = new Map([
 
 if (isEmbedded) prepareFrame();
 startRouter((name) => async (query) => {
-  if (isEmbedded) await identify();
+  if (isEmbedded) await enterView();
   return (VIEWS.get(name) ?? homeView)(query);
 });

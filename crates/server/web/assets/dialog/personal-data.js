@@ -48,7 +48,7 @@ export async function personalDataView() {
         dangerButton("Erase everything", "Erase your dialogs, choices and grades? This cannot be undone.", erase),
       ),
     ),
-    panel("Your latest choices", table(["Goal", "Service", "When", "Where"], rows, "You have chosen nothing yet.")),
+    panel("Your latest choices", table(["Goal", "Service", "When", "Context"], rows, "You have chosen nothing yet.")),
     profile && sharedProfile(profile),
   );
 }

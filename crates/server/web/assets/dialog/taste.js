@@ -1,12 +1,12 @@
 // Grading services, and seeing and changing what was learned from the grades.
 
-import { get, post, put, remove, route } from "../shared/api.js";
+import { get, post, put, remove, route, withQuery } from "../shared/api.js";
 import { attributeFacts } from "../shared/service.js";
-import { button, dangerButton, field, hint, panel, select, table } from "../shared/controls.js";
+import { button, dangerButton, field, form, hint, panel, select, table, textField } from "../shared/controls.js";
 import { h, list } from "../shared/dom.js";
 import { caption, percent } from "../shared/format.js";
 import { attempt } from "../shared/notices.js";
-import { draw } from "../shared/router.js";
+import { draw, go } from "../shared/router.js";
 import { gradeScale } from "./grading.js";
 import { serviceLink } from "./service.js";
 
@@ -29,9 +29,13 @@ const DIRECTIONS = [
   ["extremes", "The extremes are best"],
 ];
 
-export async function tasteView() {
+/** @type {import("../shared/router.js").View} */
+export async function tasteView({ goal }) {
   /** @type {[Preferences, {services: Service[]}]} */
-  const [preferences, sample] = await Promise.all([get(PREFERENCES), get(`v1/users/me/sample?limit=${SAMPLE_SIZE}`)]);
+  const [preferences, sample] = await Promise.all([
+    get(PREFERENCES),
+    get(withQuery("v1/users/me/sample", { limit: SAMPLE_SIZE, goal })),
+  ]);
   const toGrade = sample.services.map((service) =>
     h(
       "article",
@@ -42,12 +46,22 @@ export async function tasteView() {
       gradeScale(service, draw),
     ),
   );
+  const narrowing = form(
+    { class: "row" },
+    (value) => go(withQuery("#/taste", { goal: value("goal") })),
+    textField("Services for", "goal", { value: goal, placeholder: "Anything, or a goal such as a hotel" }),
+    h("button", {}, "Show"),
+  );
   return h(
     "div",
     { class: "stack narrow" },
     h("h1", {}, "Your taste"),
     hint("Grade a few services, and results lean towards what you like. About ten grades are enough."),
-    panel("How well would these suit you?", toGrade.length ? toGrade : hint("There is nothing left to grade.")),
+    panel(
+      "How well would these suit you?",
+      narrowing,
+      toGrade.length ? toGrade : hint("There is nothing left to grade."),
+    ),
     learned(preferences),
     preferences.attributes.length > 0 && (await bestServices()),
     preferences.grades.length > 0 && grades(preferences),
