@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use signpost_catalog::{Scope, Slot};
 use signpost_language::goal::DEFAULT_ACTION;
+use signpost_language::lexicon::{self, Domain, PartOfSpeech};
 use signpost_ontology::{Topic, task_label};
 
 use super::KnownTask;
@@ -39,5 +40,12 @@ fn relatedness(snapshot: &Snapshot, scope: &Scope, service: Slot, topic: &Topic)
 }
 
 fn as_task(topic: &Topic) -> KnownTask {
-    KnownTask { id: topic.id.clone(), label: task_label(DEFAULT_ACTION, &topic.label) }
+    // One finds a hotel, but gets help with trip planning.
+    let head = topic.label.rsplit(' ').next().unwrap_or_default().to_lowercase();
+    let is_activity = head.ends_with("ing")
+        && lexicon::senses(&head, PartOfSpeech::Noun).first().is_some_and(|sense| sense.domain == Domain::Act);
+    KnownTask {
+        id: topic.id.clone(),
+        label: task_label(if is_activity { "get help with" } else { DEFAULT_ACTION }, &topic.label),
+    }
 }

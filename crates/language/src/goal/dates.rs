@@ -42,13 +42,17 @@ const SHIFTS: &[(&[&str], i64)] = &[(&["this coming", "this", "coming"], 0), (&[
 const RANGE_JOINS: &[&str] = &["to", "until", "till", "through", "thru", "-", "–"];
 /// The prepositions that make a lone month, holiday or "3/5" a date.
 const DATE_CUES: &[&str] = &["on", "in", "for", "from", "by", "until", "to", "during", "over", "before", "after"];
+const RETURNING: &[&str] = &["return", "returning", "returns", "back", "out", "checkout", "check-out"];
 /// A 29 February comes within this many years.
 const YEARS_SEARCHED: i16 = 8;
 
-/// A day or a range, such as "next Friday", "March 3-7", "this weekend" or "in six weeks".
-pub fn dates(start: Cursor, today: Date) -> Option<(Dates, Cursor)> {
+/// A day or a range, such as "next Friday", "March 3-7", "this weekend" or "in six weeks". A return comes after
+/// the `previous` day that the goal named.
+pub fn dates(start: Cursor, today: Date, previous: Option<Date>) -> Option<(Dates, Cursor)> {
+    let earliest =
+        previous.filter(|_| start.back().is(RETURNING) || start.back().back().is(RETURNING)).unwrap_or(today);
     range(start, today)
-        .or_else(|| day(start, today, today).map(|(date, end)| (Dates { date, until: None }, end)))
+        .or_else(|| day(start, today, earliest).map(|(date, end)| (Dates { date, until: None }, end)))
         .or_else(|| period(start, today))
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Intent;
-use super::grammar::{AUXILIARIES, DETERMINERS, PREPOSITIONS, is_content, noun_phrase};
+use super::grammar::{AUXILIARIES, DETERMINERS, PREPOSITIONS, is_content, is_noun, noun_phrase};
 use super::tokens::{Cursor, Token, WordSet};
 use crate::lexicon::{self, PartOfSpeech};
 
@@ -44,6 +44,7 @@ static CARRIERS: WordSet =
 /// In "a pair of shoes" only the second noun matters.
 static CONTAINERS: WordSet = WordSet::new("pair pairs list kind kinds sort type set bit lot piece couple");
 static PLACEHOLDERS: WordSet = WordSet::new("place places something somewhere someplace anything things thing stuff");
+const ERRANDS: &[&str] = &["book", "rent", "buy", "order", "reserve", "find"];
 const FIXED_PAIRS: &[&str] =
     &["bed and breakfast", "terms and conditions", "fish and chips", "research and development", "drag and drop"];
 
@@ -61,13 +62,14 @@ struct Clause {
 /// The intents of a goal, of which there is always one. `taken` marks the tokens that constraints have used.
 pub fn intents(tokens: &[Token], taken: &[bool], length: usize) -> Vec<Intent> {
     let reader = Reader { tokens, taken };
-    let clauses: Vec<Clause> = clause_spans(tokens).into_iter().map(|span| reader.clause(span)).collect();
+    let clauses: Vec<Clause> = reader.clause_spans().into_iter().map(|span| reader.clause(span)).collect();
     let mut wanted: Vec<(usize, String, String)> = Vec::new();
     let mut open_list = false;
     for clause in &clauses {
         let Some(object) = &clause.object else { continue };
         let first = Cursor { tokens, at: clause.tokens.start };
-        let is_listed = (open_list && !first.starts_sentence() || first.at == 0) && reader.is_list_item(clause);
+        let is_listed = (open_list && !first.starts_sentence() || first.at == clauses[0].tokens.start)
+            && reader.is_list_item(clause);
         let is_wanted = is_listed || clause.is_request && (wanted.is_empty() || reader.adds_a_request(clause));
         open_list = is_wanted && !clause.has_tail;
         if is_wanted && wanted.len() < MOST_INTENTS && !wanted.iter().any(|(.., earlier)| share_a_noun(earlier, object))
@@ -94,19 +96,6 @@ pub fn is_clause_break(word: &str) -> bool {
     CLAUSE_BREAKS.has(word)
 }
 
-fn clause_spans(tokens: &[Token]) -> Vec<Range<usize>> {
-    let is_break =
-        |at: usize| is_clause_break(&tokens[at].word) && Cursor { tokens, at }.back().after(FIXED_PAIRS).is_none();
-    let mut start = 0;
-    let span = |end: usize| std::mem::replace(&mut start, end + 1)..end;
-    (0..tokens.len())
-        .filter(|at| is_break(*at))
-        .chain([tokens.len()])
-        .map(span)
-        .filter(|span| !span.is_empty())
-        .collect()
-}
-
 fn share_a_noun(left: &str, right: &str) -> bool {
     let head = |phrase: &str| lexicon::singular(phrase.rsplit(' ').next().unwrap_or(phrase));
     let mentions = |phrase: &str, noun: String| phrase.split(' ').any(|word| lexicon::singular(word) == noun);
@@ -123,6 +112,29 @@ impl<'a> Reader<'a> {
         self.taken.get(cursor.at) == Some(&false)
     }
 
+    /// Clauses end at joining words and, where the writer left those out, before a new command.
+    fn clause_spans(&self) -> Vec<Range<usize>> {
+        let (mut spans, mut start) = (Vec::new(), 0);
+        for cursor in (0..self.tokens.len()).map(|at| Cursor { tokens: self.tokens, at }) {
+            let (before, next) = (cursor.back(), cursor.next());
+            let is_leading_symbol = cursor.at == start && !cursor.text().starts_with(char::is_alphanumeric);
+            if is_leading_symbol
+                || is_clause_break(cursor.word()) && self.is_free(cursor) && before.after(FIXED_PAIRS).is_none()
+            {
+                spans.push(start..cursor.at);
+                start = next.at;
+            } else if cursor.is(ERRANDS)
+                && cursor.at > start + 1
+                && (!self.is_free(before) && is_content(next)
+                    || is_noun(before) && !WISHING.has(before.word()) && next.is(&["a", "an"]))
+            {
+                spans.push(start..cursor.at);
+                start = cursor.at;
+            }
+        }
+        spans.into_iter().chain(Some(start..self.tokens.len())).filter(|span| !span.is_empty()).collect()
+    }
+
     fn clause(&self, span: Range<usize>) -> Clause {
         let mut cursor = Cursor { tokens: self.tokens, at: span.start };
         let mut clause = Clause {
@@ -136,7 +148,10 @@ impl<'a> Reader<'a> {
             let is_wish = WISHING.has(cursor.word())
                 && !DETERMINERS.has(cursor.back().word())
                 && (cursor.next().at < span.end || cursor.at > span.start);
-            if !self.is_free(cursor) || PRAISE.has(cursor.word()) {
+            if !self.is_free(cursor)
+                || cursor.is_attached() && cursor.back().word().parse::<f32>().is_ok()
+                || PRAISE.has(cursor.word())
+            {
                 cursor = cursor.next();
             } else if is_wish || cursor.is(&["help", "assistance"]) && !is_content(cursor.next()) {
                 (clause.is_request, clause.action) = (true, None);
@@ -231,7 +246,7 @@ impl<'a> Reader<'a> {
         let around = &self.tokens[first.at.saturating_sub(1)..clause.tokens.end];
         let is_joined = around.iter().any(|token| ADDING.has(&token.word)) || first.back().back().is(&["also", "then"]);
         let is_command = clause.action.as_deref() == Some(first.word())
-            && (first.back().is(&[",", ";"]) || first.next().is(&["a", "an"]));
+            && (!first.starts_sentence() || first.next().is(&["a", "an"]));
         let is_detail = around.iter().any(|token| ["prefer", "mind", "it", "having"].contains(&token.word.as_str()));
         (is_joined || is_command) && !is_detail
     }

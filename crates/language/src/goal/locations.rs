@@ -1,5 +1,7 @@
 //! Places in a goal, and whether each is where, where from or where to.
 
+use std::cell::OnceCell;
+
 use super::Kind;
 use super::dates::is_calendar_word;
 use super::grammar::{is_content, is_noun};
@@ -29,6 +31,8 @@ static STREETS: WordSet = WordSet::new(
 );
 const HERE: &[&str] =
     &["near me", "nearby", "near here", "around me", "around here", "close to me", "close by", "in my area"];
+/// The states that are first names too. Any town may be one.
+const FIRST_NAMES: &[&str] = &["victoria", "virginia", "georgia"];
 /// With no preposition before it, only a place of this many thousand people is taken for one.
 const WELL_KNOWN_THOUSANDS: u32 = 100;
 const LONGEST_NAME: usize = 7;
@@ -52,11 +56,13 @@ pub struct Locations {
     is_journey: bool,
     /// The writer uses capitals, so their absence means something.
     has_capitals: bool,
+    is_local: OnceCell<bool>,
 }
 
 impl Locations {
     pub fn of(tokens: &[Token]) -> Self {
         Self {
+            is_local: OnceCell::new(),
             is_journey: tokens.iter().any(|token| LONG_JOURNEYS.has(&token.word) || OTHER_JOURNEYS.has(&token.word)),
             has_capitals: tokens.iter().skip(1).any(|token| {
                 token.text.len() > 1 && token.text.starts_with(char::is_uppercase) && !token.word.starts_with("i'")
@@ -96,6 +102,10 @@ impl Locations {
         Some((kind, place, end))
     }
 
+    fn is_local(&self, tokens: &[Token]) -> bool {
+        *self.is_local.get_or_init(|| asks_for_something_local(tokens))
+    }
+
     fn known_place<'a>(&self, start: Cursor<'a>, name: &KnownName<'a>, cue: Cue) -> Option<(Place, Cursor<'a>)> {
         if let Some(area) = qualifier(name.end) {
             let inside = |place: &&PlaceRecord| area.records.iter().any(|area| area.contains(place));
@@ -117,7 +127,7 @@ impl Locations {
         let is_located = cue == Cue::In || self.is_journey && matches!(cue, Cue::From | Cue::To);
         if place.is_code {
             return match place.level {
-                Level::Region => is_located && (start.is_in_capitals() || is_local(start.tokens)),
+                Level::Region => is_located && (start.is_in_capitals() || self.is_local(start.tokens)),
                 Level::Country => start.back().is(&["the"]) && cue != Cue::None && start.is_in_capitals(),
                 _ => is_located && self.is_journey && start.is_in_capitals(),
             };
@@ -135,7 +145,7 @@ impl Locations {
             return is_located
                 && is_likely
                 && !is_noun(name.end)
-                && (is_well_known || is_rare_word && is_local(start.tokens));
+                && (is_well_known || is_rare_word && self.is_local(start.tokens));
         }
         let is_in_longer_name = is_capitalised
             && (name.end.is_capitalised() && is_content(name.end)
@@ -145,7 +155,9 @@ impl Locations {
             Cue::At => is_capitalised || is_well_known,
             // "Send money to Austin" and "a film with Florence" speak of people.
             Cue::To | Cue::From
-                if place.level == Level::City && is_single && !start.back().back().is(&["close", "next"]) =>
+                if (place.level == Level::City || start.is(FIRST_NAMES))
+                    && is_single
+                    && !start.back().back().is(&["close", "next"]) =>
             {
                 place.thousands >= 10 * WELL_KNOWN_THOUSANDS || name.end.is(&["to"])
             }
@@ -170,7 +182,10 @@ impl Locations {
                             || cursor.at > start.at && PLACE_ENDINGS.has(cursor.word()))
                 }
             };
-            is_content(cursor) && is_marked() && !is_calendar_word(cursor)
+            is_content(cursor)
+                && !cursor.word().contains(|letter: char| letter.is_ascii_digit())
+                && is_marked()
+                && !is_calendar_word(cursor)
         };
         if matches!(cue, Cue::None | Cue::Weak) || !is_name_word(start) {
             return None;
@@ -204,7 +219,7 @@ impl Locations {
                 has_ending
                     || !is_other_name
                         && !start.is(&["imax", "economy", "premium", "business"])
-                        && is_local(start.tokens)
+                        && self.is_local(start.tokens)
             }
             Cue::From | Cue::To => self.is_journey && !start.is_in_capitals() || has_ending,
             Cue::At => has_ending,
@@ -286,7 +301,7 @@ fn address(start: Cursor, cue: Cue, is_journey: bool) -> Option<Cursor> {
 }
 
 /// Whether the goal asks for something that is found at a place, such as a restaurant or a dentist.
-fn is_local(tokens: &[Token]) -> bool {
+fn asks_for_something_local(tokens: &[Token]) -> bool {
     fn is_premises(sense: &Sense, depth: usize) -> bool {
         sense.words.iter().any(|word| PREMISES.has(word))
             || depth > 0 && sense.broader().any(|broader| is_premises(&broader, depth - 1))

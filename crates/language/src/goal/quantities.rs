@@ -26,7 +26,10 @@ const LARGEST_PARTY: f64 = 50.0;
 
 /// A count such as "two rooms", "for 4", "a party of six" or "size 10". The span takes the unit only if it is adjacent.
 pub fn quantity(start: Cursor) -> Option<(Quantity, Cursor)> {
-    let (count, end) = number(start.skip(&["size"]))?;
+    let is_one_period =
+        start.is(&["a"]) && start.back().is(&["for"]) && start.next().is(&["night", "day", "week", "month"]);
+    let (count, end) = number(start.skip(&["size"]))
+        .or((is_one_period && !is_noun(start.next().next())).then(|| (1.0, start.next())))?;
     let counted = |unit: &str, end| {
         let unit = lexicon::singular(unit);
         Some((Quantity { count, unit: if PEOPLE.has(&unit) { PERSON.to_owned() } else { unit } }, end))
@@ -39,6 +42,9 @@ pub fn quantity(start: Cursor) -> Option<(Quantity, Cursor)> {
         return counted(PERSON, end);
     }
     let unit = lexicon::singular(noun.word());
+    if noun.next().is(&["old"]) {
+        return None;
+    }
     if MEASURES.has(&unit) && !(start.is(&["one"]) && unit == "day" && before.word() != "for") || PEOPLE.has(&unit) {
         return counted(&unit, noun.next());
     }

@@ -1,6 +1,7 @@
 //! One pass over a goal's tokens that gives each recogniser its turn.
 
 use jiff::ZonedDateTime;
+use jiff::civil::Date;
 
 use super::locations::Locations;
 use super::quantities::PERSON;
@@ -9,7 +10,8 @@ use super::{Constraint, Goal, Kind, Value, dates, intents, numbers, prices, quan
 
 static EVENING_WORDS: WordSet = WordSet::new("tonight evening dinner supper night");
 /// Counts of these describe the request. Any other counted noun may be the thing wanted, as in "two tickets".
-static CIRCUMSTANCES: WordSet = WordSet::new("size star night day week month year hour minute bedroom inch");
+static CIRCUMSTANCES: WordSet =
+    WordSet::new("size star night day week month year hour minute bedroom inch child kid infant baby pet bag");
 
 /// Parses a goal. Relative dates and times count from `now`, in its zone.
 pub fn parse(text: &str, now: &ZonedDateTime) -> Goal {
@@ -20,6 +22,7 @@ pub fn parse(text: &str, now: &ZonedDateTime) -> Goal {
         is_evening: tokens.iter().any(|token| EVENING_WORDS.has(&token.word)),
         adjacent: None,
         last_place: None,
+        last_day: None,
     };
     let (mut constraints, mut taken) = (Vec::new(), vec![false; tokens.len()]);
     let mut cursor = Cursor { tokens: &tokens, at: 0 };
@@ -38,6 +41,9 @@ pub fn parse(text: &str, now: &ZonedDateTime) -> Goal {
         taken[cursor.at..used_until.at].fill(true);
         let last = &tokens[end.at - 1];
         let text = text[first.offset..last.offset + last.text.len()].to_owned();
+        if let Value::Dates(dates) = value {
+            scanner.last_day = Some(dates.date);
+        }
         constraints.push(Constraint { kind, text, start: first.start, end: last.end, value });
         scanner.adjacent = Some(kind);
         scanner.last_place = Some(kind).filter(|kind| kind.is_place()).or(scanner.last_place);
@@ -53,6 +59,7 @@ struct Scanner<'a> {
     /// The kind of the constraint that ends at the cursor.
     adjacent: Option<Kind>,
     last_place: Option<Kind>,
+    last_day: Option<Date>,
 }
 
 impl Scanner<'_> {
@@ -60,7 +67,9 @@ impl Scanner<'_> {
     fn recognise<'a>(&self, at: Cursor<'a>) -> Option<(Kind, Value, Cursor<'a>)> {
         let after = |kind| self.adjacent == Some(kind);
         let price = || prices::price(at).map(|(price, end)| (Kind::Price, Value::Price(price), end));
-        let date = || dates::dates(at, self.now.date()).map(|(dates, end)| (Kind::Date, Value::Dates(dates), end));
+        let date = || {
+            dates::dates(at, self.now.date(), self.last_day).map(|(dates, end)| (Kind::Date, Value::Dates(dates), end))
+        };
         let time = || {
             let (times, end) = times::times(at, self.now.time(), self.is_evening, after(Kind::Date))?;
             Some((Kind::Time, Value::Times(times), end))

@@ -104,6 +104,7 @@ fn dates_count_from_the_users_today() {
         from the 3rd to the 7th of May => Date 2027-05-03..2027-05-07
         dec 28 to jan 3 => Date 2027-12-28..2028-01-03
         friday to monday => Date 2027-03-05..2027-03-08
+        leaving dec 20, returning june 3 => Date 2027-12-20; Date 2028-06-03
         on february 30 =>
         may i see the 5th floor =>
         black friday deals =>",
@@ -143,6 +144,7 @@ fn places_and_their_roles() {
         a nice mobile reading app =>
         convert a report from CSV to PDF in Python =>
         translate a menu in Spanish =>
+        store files in S3 =>
         send a message to Florence =>",
     );
 }
@@ -154,6 +156,8 @@ fn quantities() {
         "a table for two => Quantity 2 person
         two hotel rooms for 3 nights => Quantity 2 room; Quantity 3 night
         a one way flight for a family of five => Quantity 5 person
+        a cabin for a week => Quantity 1 week
+        a gift for my 5 year old =>
         a 2-bedroom flat => Quantity 2 bedroom
         the one that plays mp3 files in 4k =>",
     );
@@ -188,6 +192,8 @@ fn one_intent_for_each_thing_wanted() {
         fly to rome. I also need a hotel => find flight; find hotel
         I want to go on a trip. Can you book a cab? I need a ride. => book cab
         I need a flight. Show me flights for Friday. => find flight
+        book hotel in toronto rent car in montreal => book hotel; rent car
+        - a hotel for 2 adults and 1 child => find hotel
         post office => find post office
         dog run => find dog run
         天気予報 => find 天気予報",

@@ -11,7 +11,16 @@ const QUALITIES: &[(&[&str], &str)] = &[
         "cheap",
     ),
     (
-        &["on a budget", "budget-friendly", "not expensive", "not too expensive", "less expensive", "least expensive"],
+        &[
+            "on a budget",
+            "isn't expensive",
+            "isn't too expensive",
+            "budget-friendly",
+            "not expensive",
+            "not too expensive",
+            "less expensive",
+            "least expensive",
+        ],
         "cheap",
     ),
     (&["luxury", "luxurious", "upscale", "high-end", "high end", "fancy"], "luxury"),
