@@ -2,6 +2,7 @@
 //!
 //! `cargo run --release -p signpost-benches --bin fuzz -- --seconds 600`
 
+mod imports;
 mod language;
 mod mining;
 mod mutation;
@@ -22,7 +23,7 @@ pub struct Target {
     pub run: fn(&[u8]),
 }
 
-const TARGETS: &[&[Target]] = &[language::TARGETS, mining::TARGETS];
+const TARGETS: &[&[Target]] = &[language::TARGETS, imports::TARGETS, mining::TARGETS];
 
 /// Inputs are at most a megabyte, so one that takes this long has hung.
 const HANG: Duration = Duration::from_secs(20);
