@@ -88,7 +88,7 @@ pub fn top_k<'a>(
             let winner = |(slot, score)| Winner {
                 slot,
                 score,
-                values: search.candidates[&slot].iter().map(|cell| cell.flatten()).collect(),
+                values: search.candidates[&slot].iter().map(|cell| cell.and_then(|known| known.value)).collect(),
             };
             return Outcome { winners: leaders.into_iter().map(winner).collect(), ..search.outcome };
         }
@@ -99,14 +99,18 @@ pub fn top_k<'a>(
     }
 }
 
-/// Nothing until a source has been heard on a service. Then its value, which may be missing.
-type Cell = Option<Option<f64>>;
+/// What a source said about a service.
+#[derive(Clone, Copy)]
+struct Known {
+    value: Option<f64>,
+    utility: f64,
+}
 
 struct Search<'a, 'b> {
     lists: Vec<List<'a>>,
     score: &'b dyn Fn(&[f64]) -> f64,
     count: usize,
-    candidates: FxHashMap<Slot, Vec<Cell>>,
+    candidates: FxHashMap<Slot, Vec<Option<Known>>>,
     outcome: Outcome,
 }
 
@@ -137,7 +141,7 @@ impl Search<'_, '_> {
             match list.source.values(&new) {
                 Some(Ok(values)) => {
                     self.outcome.lookups += new.len();
-                    rows.iter_mut().zip(values).for_each(|(row, value)| row[at] = Some(value));
+                    rows.iter_mut().zip(values).for_each(|(row, value)| row[at] = Some(list.known(value)));
                 }
                 Some(Err(failure)) => list.fail(failure, &mut self.outcome),
                 None => {}
@@ -149,7 +153,7 @@ impl Search<'_, '_> {
     fn note(&mut self, at: usize, rows: &[(Slot, f64)]) {
         for (slot, value) in rows {
             if let Some(cells) = self.candidates.get_mut(slot) {
-                cells[at] = Some(Some(*value));
+                cells[at] = Some(self.lists[at].known(Some(*value)));
             }
         }
     }
@@ -160,7 +164,7 @@ impl Search<'_, '_> {
         let mut utilities = unknown.clone();
         self.candidates.iter().map(move |(slot, cells)| {
             for (at, cell) in cells.iter().enumerate() {
-                utilities[at] = cell.map_or(unknown[at], |value| self.lists[at].preference.utility(value));
+                utilities[at] = cell.map_or(unknown[at], |known| known.utility);
             }
             (*slot, (self.score)(&utilities))
         })
@@ -202,6 +206,10 @@ impl<'a> List<'a> {
         let cursors =
             preference.stretches().into_iter().map(|(stretch, ceiling)| Cursor { stretch, offset: 0, ceiling });
         Self { preference, source, cursors: cursors.collect() }
+    }
+
+    fn known(&self, value: Option<f64>) -> Known {
+        Known { value, utility: self.preference.utility(value) }
     }
 
     fn is_open(&self) -> bool {

@@ -7,7 +7,9 @@ use signpost_language::lexicon::{self, PartOfSpeech};
 use signpost_language::words;
 
 const KEYWORDS_PER_ACTIVITY: usize = 12;
-const KEYWORD_LETTERS: std::ops::RangeInclusive<usize> = 3..=30;
+const KEYWORD_BYTES: std::ops::RangeInclusive<usize> = 3..=60;
+/// A word names a subject if it is a noun in this share of its uses.
+const LEAST_NOUN_SHARE: f32 = 0.25;
 
 /// The user opened one resource.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,23 +41,42 @@ pub struct ServiceName {
     pub name: Option<String>,
 }
 
-/// The words that say what a text is about, commonest first. Words with digits are left out, since they tend to be
+/// The words, in the singular, that say what a text is about, commonest first. Words with digits are left out, since they tend to be
 /// dates, account numbers and tokens.
 pub fn keywords(text: &str) -> Vec<String> {
     let words = words::split(text);
     let counts = words.iter().counts();
     let by_count = words.iter().unique().sorted_by_key(|word| std::cmp::Reverse(counts[word]));
-    by_count.filter(|word| is_keyword(word)).take(KEYWORDS_PER_ACTIVITY).cloned().collect()
+    by_count
+        .filter(|word| is_keyword(word))
+        .map(|word| lexicon::singular(word))
+        .unique()
+        .take(KEYWORDS_PER_ACTIVITY)
+        .collect()
 }
 
 fn is_keyword(word: &str) -> bool {
-    let names_a_subject = || match lexicon::usage(word).commonest() {
-        Some(PartOfSpeech::Adverb) => false,
-        Some(PartOfSpeech::Verb) => word.ends_with("ing"),
-        _ => true,
+    let names_a_subject = || {
+        let usage = lexicon::usage(word);
+        let is_pastime = word.ends_with("ing") && usage.can_be(PartOfSpeech::Noun);
+        usage.total() == 0
+            || usage.share(PartOfSpeech::Noun) >= LEAST_NOUN_SHARE
+            || is_pastime
+            || lexicon::is_name(word)
     };
-    KEYWORD_LETTERS.contains(&word.chars().count())
-        && word.chars().all(char::is_alphabetic)
+    KEYWORD_BYTES.contains(&word.len())
+        && !word.contains(char::is_numeric)
         && !words::is_stop_word(word)
         && names_a_subject()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keywords_are_subjects_and_never_numbers() {
+        let found = keywords("I want each cheap flight, hiking and Italian hotels quickly: hotels for AB12345 in Oslo");
+        assert_eq!(found, ["hotel", "flight", "hiking", "italian", "oslo"]);
+    }
 }

@@ -1,6 +1,5 @@
 //! A hidden Markov model over discrete symbols, fitted by Baum-Welch with Rabiner's scaling.
 
-use itertools::izip;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
@@ -129,20 +128,40 @@ impl Hmm {
         let zeros = |like: &[f64]| vec![0.0; like.len()];
         let mut counts =
             Self { start: zeros(&self.start), transition: zeros(&self.transition), emission: zeros(&self.emission) };
-        let (mut lattice, mut likelihood) = (Lattice::default(), 0.0);
-        for sequence in sequences {
-            likelihood += self.forward(sequence, &mut lattice);
-            self.backward(sequence, &mut lattice, &mut counts.transition);
-            add_scaled(&mut counts.start, &lattice.beliefs, 1.0);
-            for (symbol, belief) in sequence.iter().zip(lattice.beliefs.chunks_exact(states)) {
-                add_scaled(&mut counts.emission[*symbol as usize * states..], belief, 1.0);
-            }
+        // With the number of states known to the compiler, the short inner loops are unrolled.
+        macro_rules! unrolled {
+            ($($known:literal)*) => {
+                match states {
+                    $($known => self.expect($known, sequences, &mut counts),)*
+                    _ => self.expect(states, sequences, &mut counts),
+                }
+            };
         }
+        let likelihood = unrolled!(2 3 4 5 6 7 8);
         counts.transition.iter_mut().zip(&self.transition).for_each(|(count, chance)| *count *= chance);
         for row in counts.transition.chunks_exact_mut(states).chain([&mut counts.start[..]]) {
             row.iter_mut().for_each(|count| *count += smoothing.pseudo_count);
         }
         *self = Self::from_counts(counts, smoothing);
+        likelihood
+    }
+
+    /// Adds up the expected counts, and returns the log likelihood.
+    #[inline(always)]
+    fn expect(&self, states: usize, sequences: &[&[u32]], counts: &mut Self) -> f64 {
+        let (mut lattice, mut likelihood) = (Lattice::default(), 0.0);
+        for sequence in sequences {
+            likelihood += self.forward(states, sequence, &mut lattice);
+            self.backward(states, sequence, &mut lattice, &mut counts.transition);
+            add_scaled(&mut counts.start, &lattice.beliefs, 1.0);
+            for (step, symbol) in sequence.iter().enumerate() {
+                add_scaled(
+                    row_mut(&mut counts.emission, *symbol as usize, states),
+                    row(&lattice.beliefs, step, states),
+                    1.0,
+                );
+            }
+        }
         likelihood
     }
 
@@ -163,71 +182,66 @@ impl Hmm {
 
     /// The natural log of the chance of a sequence.
     pub fn log_likelihood(&self, sequence: &[u32]) -> f64 {
-        self.forward(sequence, &mut Lattice::default())
+        self.forward(self.states(), sequence, &mut Lattice::default())
     }
 
     /// For each observation, the chance of each state given the whole sequence.
     pub fn posteriors(&self, sequence: &[u32]) -> Vec<f64> {
         let mut lattice = Lattice::default();
-        self.forward(sequence, &mut lattice);
-        self.backward(sequence, &mut lattice, &mut vec![0.0; self.transition.len()]);
+        self.forward(self.states(), sequence, &mut lattice);
+        self.backward(self.states(), sequence, &mut lattice, &mut vec![0.0; self.transition.len()]);
         lattice.beliefs
     }
 
     /// The chance of each state at the step that follows a sequence.
     pub fn next_state(&self, sequence: &[u32]) -> Vec<f64> {
         let mut lattice = Lattice::default();
-        self.forward(sequence, &mut lattice);
+        self.forward(self.states(), sequence, &mut lattice);
         let mut next = vec![0.0; self.states()];
-        self.predict(&lattice.beliefs, &mut next);
+        self.predict(self.states(), &lattice.beliefs, &mut next);
         next
     }
 
     /// Adds to `next` the chances of the states that follow the last of `beliefs`.
-    fn predict(&self, beliefs: &[f64], next: &mut [f64]) {
-        let Some(last) = beliefs.rchunks_exact(self.states()).next() else {
-            return next.copy_from_slice(&self.start);
-        };
-        for (belief, row) in last.iter().zip(self.transition.chunks_exact(self.states())) {
-            add_scaled(next, row, *belief);
+    #[inline(always)]
+    fn predict(&self, states: usize, beliefs: &[f64], next: &mut [f64]) {
+        let Some(last) = beliefs.len().checked_sub(states) else { return next.copy_from_slice(&self.start) };
+        for (state, belief) in beliefs[last..][..states].iter().enumerate() {
+            add_scaled(next, row(&self.transition, state, states), *belief);
         }
     }
 
-    fn emissions(&self, symbol: u32) -> &[f64] {
-        &self.emission[symbol as usize * self.states()..][..self.states()]
-    }
-
     /// Fills the lattice with the belief after each observation. Normalising every step prevents underflow.
-    fn forward(&self, sequence: &[u32], lattice: &mut Lattice) -> f64 {
-        let states = self.states();
+    #[inline(always)]
+    fn forward(&self, states: usize, sequence: &[u32], lattice: &mut Lattice) -> f64 {
         lattice.scales.clear();
         lattice.beliefs.clear();
         lattice.beliefs.resize(sequence.len() * states, 0.0);
         for (step, symbol) in sequence.iter().enumerate() {
             let (earlier, later) = lattice.beliefs.split_at_mut(step * states);
-            let belief = &mut later[..states];
-            self.predict(earlier, belief);
-            belief.iter_mut().zip(self.emissions(*symbol)).for_each(|(belief, emission)| *belief *= emission);
+            let (belief, emissions) = (&mut later[..states], row(&self.emission, *symbol as usize, states));
+            self.predict(states, earlier, belief);
+            belief.iter_mut().zip(emissions).for_each(|(belief, emission)| *belief *= emission);
             lattice.scales.push(normalise(belief));
         }
         lattice.scales.iter().map(|scale| scale.ln()).sum()
     }
 
     /// Turns the forward beliefs into posteriors. Adds to `flows` each transition's expected count over its chance.
-    fn backward(&self, sequence: &[u32], lattice: &mut Lattice, flows: &mut [f64]) {
-        let states = self.states();
+    #[inline(always)]
+    fn backward(&self, states: usize, sequence: &[u32], lattice: &mut Lattice, flows: &mut [f64]) {
         let (mut future, mut arriving) = (vec![1.0; states], vec![0.0; states]);
         for step in (1..sequence.len()).rev() {
-            let unscale = lattice.scales[step].recip();
-            for (arriving, future, emission) in izip!(&mut arriving, &future, self.emissions(sequence[step])) {
-                *arriving = future * emission * unscale;
+            let (unscale, emissions) =
+                (lattice.scales[step].recip(), row(&self.emission, sequence[step] as usize, states));
+            for state in 0..states {
+                arriving[state] = future[state] * emissions[state] * unscale;
             }
-            let beliefs = &mut lattice.beliefs[(step - 1) * states..][..states];
-            let rows = self.transition.chunks_exact(states).zip(flows.chunks_exact_mut(states));
-            for (belief, future, (row, flow)) in izip!(beliefs, &mut future, rows) {
-                add_scaled(flow, &arriving, *belief);
-                *future = row.iter().zip(&arriving).map(|(chance, arriving)| chance * arriving).sum();
-                *belief *= *future;
+            for (state, belief) in row_mut(&mut lattice.beliefs, step - 1, states).iter_mut().enumerate() {
+                add_scaled(row_mut(flows, state, states), &arriving, *belief);
+                let chances = row(&self.transition, state, states).iter();
+                future[state] = chances.zip(&arriving).map(|(chance, arriving)| chance * arriving).sum();
+                *belief *= future[state];
             }
         }
     }
@@ -243,11 +257,23 @@ fn observations(sequences: &[&[u32]]) -> usize {
     sequences.iter().map(|sequence| sequence.len()).sum()
 }
 
+#[inline(always)]
+fn row(matrix: &[f64], at: usize, width: usize) -> &[f64] {
+    &matrix[at * width..][..width]
+}
+
+#[inline(always)]
+fn row_mut(matrix: &mut [f64], at: usize, width: usize) -> &mut [f64] {
+    &mut matrix[at * width..][..width]
+}
+
+#[inline(always)]
 fn add_scaled(sums: &mut [f64], values: &[f64], factor: f64) {
     sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
 }
 
 /// Scales values to a sum of one, and returns their earlier sum.
+#[inline(always)]
 pub(super) fn normalise(values: &mut [f64]) -> f64 {
     let total = values.iter().sum::<f64>().max(f64::MIN_POSITIVE);
     let factor = total.recip();
@@ -287,8 +313,11 @@ mod tests {
         let (sequence, states) = ([0, 7, 8, 14, 2], model.states());
         let chance = |path: &Vec<usize>| {
             let moves: f64 = path.windows(2).map(|pair| model.transition[pair[0] * states + pair[1]]).product();
-            let emitted: f64 =
-                path.iter().zip(sequence).map(|(state, symbol)| model.emissions(symbol)[*state]).product();
+            let emitted: f64 = path
+                .iter()
+                .zip(sequence)
+                .map(|(state, symbol)| model.emission[symbol as usize * states + state])
+                .product();
             model.start[path[0]] * moves * emitted
         };
         let paths = sequence.iter().map(|_| 0..states).multi_cartesian_product().collect_vec();

@@ -20,6 +20,8 @@ const PAUSE: SignedDuration = SignedDuration::from_hours(6);
 const HALF_LIFE: SignedDuration = SignedDuration::from_hours(45 * 24);
 /// A word met in fewer activities describes no task, and could give a single activity away.
 const LEAST_WORD_USES: usize = 2;
+/// A service with a smaller share of a task has faded from it.
+const LEAST_USE: f64 = 1e-4;
 /// How well a goal fits a task that has none of its words, on the scale of word weights.
 const UNRELATED_FIT: f64 = 0.05;
 
@@ -155,7 +157,7 @@ impl Description {
             let top = heaviest::<&String>(words, TASK_WORDS);
             top.into_iter().map(|(word, weight)| (word.clone(), weight)).collect()
         };
-        let services = heaviest(services, TASK_SERVICES).into_iter();
+        let services = heaviest(services, TASK_SERVICES).into_iter().filter(|(_, weight)| weight / share >= LEAST_USE);
         Self {
             share,
             words: top_words(words),
