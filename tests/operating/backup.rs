@@ -1,6 +1,6 @@
 //! Backups, and data stored in each format version.
 
-use signpost_test_support::{Ledger, Signpost, json, stays};
+use signpost_test_support::{Ledger, Signpost, ids, json, stays};
 use sqlx::{Connection, Executor, SqliteConnection};
 
 #[test]
@@ -32,6 +32,34 @@ fn a_backup_taken_under_writes_restores_all_that_came_before_it() {
             .failed()
             .contains("not a Signpost backup")
     );
+}
+
+/// `formats/make` wrote each file with the release that introduced its version. They are never rewritten.
+#[test]
+fn data_stored_in_each_format_version_opens_whole() {
+    for version in 1..=std::fs::read_dir("migrations/sqlite").unwrap().count() {
+        let packed = std::fs::File::open(format!("tests/operating/formats/{version}.db.gz")).unwrap();
+        let signpost = Signpost::keywords_only().env("SIGNPOST_RETENTION__DIALOG_HOURS", "1000000");
+        let mut database = std::fs::File::create(signpost.write("data/signpost.db", "")).unwrap();
+        std::io::copy(&mut flate2::read::GzDecoder::new(packed), &mut database).unwrap();
+        let server = signpost.serve();
+        let get = |path: &str| server.admin().get(path).ok();
+
+        assert_eq!(signpost.export().len(), 12);
+        assert_eq!(get("/v1/admin/sources")["sources"][0]["name"], "stays");
+        assert_eq!(get("/v1/admin/keys")["keys"][0]["name"], "portal");
+        assert_eq!(get("/v1/admin/topics?q=lodge")["topics"][0]["label"], "Lodge");
+        assert_eq!(get("/v1/admin/ontologies")["ontologies"].as_array().unwrap().len(), 1);
+        assert_eq!(get("/v1/admin/models")["serving"], 1);
+        assert_eq!(get("/v1/users/user0/profile")["interests"], json!(["hiking"]));
+        assert_eq!(ids(&server.admin().post("/v1/users/user0/best", json!({})).ok())[0], "stay-11");
+        let user = get("/v1/users/user0/export");
+        assert_eq!(user["events"].as_array().unwrap().len(), 200);
+        let dialog = format!("/v1/dialogs/{}", user["dialogs"][0]["id"].as_str().unwrap());
+        assert_eq!(get(&dialog)["turn"], 1);
+        server.admin().post(&format!("{dialog}/answers"), json!({"turn": 1, "text": "cabin"})).ok();
+        assert!(!server.log().contains("WARN"), "{}", server.log());
+    }
 }
 
 #[tokio::test]

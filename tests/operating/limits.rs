@@ -43,6 +43,15 @@ fn new_identities_do_not_escape_the_rate_limit_and_the_admin_has_none() {
     assert!((0..20).all(|_| server.admin().get("/v1/services").is_ok()));
 }
 
+#[test]
+fn visitors_cannot_keep_the_server_recounting_by_erasing_themselves() {
+    let server = Signpost::keywords_only().serve();
+    let erase = || server.visitor().delete("/v1/users/me");
+    assert!((0..10).all(|_| erase().is_ok()));
+    assert!(erase().problem(429).contains("erasures"));
+    server.admin().delete("/v1/users/someone").ok();
+}
+
 /// Starts a search and holds back its body. The server asks for the body once the request has its place.
 fn unfinished_search(server: &Server) -> impl FnOnce() -> String + use<> {
     let body = r#"{"goal": "hotel"}"#;

@@ -8,7 +8,7 @@ const DOCUMENTED_ADDRESS: &str = "http://127.0.0.1:7700";
 
 /// Makes a refused request fail its example, and lets the examples find the binary by name.
 const PRELUDE: &str = r#"set -euo pipefail
-curl() { command curl --silent --show-error --fail "$@"; }
+curl() { command curl --silent --show-error --fail-with-body "$@"; }
 signpost() { "$BINARY" "$@"; }
 "#;
 

@@ -1,12 +1,13 @@
 //! Replicas on one PostgreSQL database. `.ci/with-postgres cargo test --test replicas` provides the server.
 
 use std::process::Command;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use signpost_test_support::{Client, Ledger, Signpost, eventually, ids, json, stays};
+use axum::Router;
+use signpost_test_support::{Client, Ledger, Mock, Signpost, eventually, ids, json, stays};
 use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
 
 /// A database of one test's own. Tests take turns, because one of them stops the server.
@@ -106,6 +107,26 @@ fn killing_a_replica_and_restarting_the_database_loses_nothing_on_postgres() {
         );
         ledger.assert_kept(&survivor.admin());
     }
+}
+
+#[test]
+fn one_replica_runs_a_scheduled_job_and_another_takes_over_when_it_dies_on_postgres() {
+    // The source answers the import and then holds back its answer to the first refresh for ever.
+    static FETCHES: AtomicUsize = AtomicUsize::new(0);
+    let source = Mock::serve(Router::new().fallback(async || match FETCHES.fetch_add(1, Ordering::SeqCst) {
+        0 => json!(stays(1)).to_string(),
+        1 => std::future::pending().await,
+        _ => json!(stays(2)).to_string(),
+    }));
+    let database = Database::create();
+    database.replica().run(&["import", &format!("{}/stays.json", source.url), "--every", "1s"]).ok();
+    let doomed = database.replica().serve();
+    eventually("the first replica begins a refresh", || source.requests().len() == 2);
+    let survivor = database.replica().serve();
+    thread::sleep(Duration::from_secs(3));
+    assert_eq!(source.requests().len(), 2);
+    drop(doomed);
+    eventually("the other replica refreshes", || survivor.admin().get("/v1/services/stay-1").is_ok());
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
-use axum::extract::{ConnectInfo, Request, State};
-use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
+use axum::extract::{ConnectInfo, MatchedPath, Request, State};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use cookie::{Cookie, SameSite};
@@ -72,14 +72,18 @@ async fn pass(app: App, peer: SocketAddr, mut request: Request, next: Next) -> R
         return Ok(with_visitor_cookie(request, next).await);
     }
     let headers = request.headers();
-    let caller = identify(&app, headers);
+    let (caller, address) = (identify(&app, headers), client_address(settings, headers, peer));
     // A caller with a wrong key is counted too, which slows guessing.
-    app.load.count(caller.as_ref().unwrap_or(&Caller::default()), client_address(settings, headers, peer))?;
+    app.load.count(caller.as_ref().unwrap_or(&Caller::default()), address)?;
     let caller = caller?;
     // A proxy on this machine makes every caller a loopback peer.
     let relayed =
         settings.behind_proxy || headers.contains_key(FORWARDED_FOR) || headers.contains_key(header::FORWARDED);
     authorize(settings, &caller, &zone, local_host && peer.ip().to_canonical().is_loopback() && !relayed)?;
+    let route = request.extensions().get::<MatchedPath>().map(MatchedPath::as_str);
+    if request.method() == Method::DELETE && route == Some("/v1/users/{user}") {
+        app.load.count_erasure(&caller, address)?;
+    }
     let _place = app.load.enter()?;
     request.extensions_mut().insert(caller);
     let mut response = next.run(request).await;

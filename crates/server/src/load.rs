@@ -3,6 +3,7 @@
 use std::net::{IpAddr, Ipv6Addr};
 use std::num::NonZeroU32;
 
+use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use signpost_engine::Caller;
 use signpost_engine::settings::Limits;
@@ -12,10 +13,13 @@ use crate::problem::{Kind, Problem, Reply};
 
 /// A caller may send this many seconds' worth of requests at once.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(4).unwrap();
+/// Each erasure has every replica recount the log, so callers without a key may ask for only a few.
+const ANONYMOUS_ERASURES_PER_HOUR: NonZeroU32 = NonZeroU32::new(10).unwrap();
 
 pub(crate) struct Limiter {
     keys: DefaultKeyedRateLimiter<Option<String>>,
     addresses: DefaultKeyedRateLimiter<IpAddr>,
+    erasures: DefaultKeyedRateLimiter<IpAddr>,
     places: Semaphore,
 }
 
@@ -25,6 +29,7 @@ impl Limiter {
         Self {
             keys: RateLimiter::keyed(quota(limits.key_requests_per_second)),
             addresses: RateLimiter::keyed(quota(limits.anonymous_requests_per_second)),
+            erasures: RateLimiter::keyed(Quota::per_hour(ANONYMOUS_ERASURES_PER_HOUR)),
             places: Semaphore::new(limits.concurrent_requests.min(Semaphore::MAX_PERMITS)),
         }
     }
@@ -39,6 +44,18 @@ impl Limiter {
         within_rate.then_some(()).ok_or_else(|| Problem::new(Kind::RateLimited, format!("over `limits.{setting}`")))
     }
 
+    /// Counts a request to erase a user.
+    pub fn count_erasure(&self, caller: &Caller, address: IpAddr) -> Reply<()> {
+        if caller.role.is_some() {
+            return Ok(());
+        }
+        self.erasures.check_key(&subscriber(address)).map_err(|refusal| {
+            let detail =
+                format!("one address may ask for {ANONYMOUS_ERASURES_PER_HOUR} erasures an hour without a key");
+            Problem::new(Kind::RateLimited, detail).retry_after(refusal.wait_time_from(self.erasures.clock().now()))
+        })
+    }
+
     /// Takes a place among the requests under way, or refuses at once.
     pub fn enter(&self) -> Reply<SemaphorePermit<'_>> {
         self.places.try_acquire().map_err(|_| Problem::new(Kind::Unavailable, "over `limits.concurrent_requests`"))
@@ -47,6 +64,7 @@ impl Limiter {
     pub fn forget_idle_callers(&self) {
         self.keys.retain_recent();
         self.addresses.retain_recent();
+        self.erasures.retain_recent();
     }
 }
 

@@ -29,6 +29,8 @@ pub(crate) struct Problem {
     #[serde(flatten)]
     #[schema(ignore)]
     extensions: Box<Map<String, Value>>,
+    #[serde(skip)]
+    retry_seconds: u64,
 }
 
 /// The kinds of problem. Each has one status, code and title.
@@ -67,7 +69,12 @@ impl Problem {
             Kind::Unavailable => (503, "unavailable", "The server cannot answer now"),
         };
         let identity = format!("urn:signpost:problem:{code}");
-        Self { identity, title, status, detail: detail.into(), extensions: Box::default() }
+        Self { identity, title, status, detail: detail.into(), extensions: Box::default(), retry_seconds: 1 }
+    }
+
+    /// Says when to try again, where that is not in a second.
+    pub fn retry_after(self, wait: std::time::Duration) -> Self {
+        Self { retry_seconds: wait.as_secs() + 1, ..self }
     }
 
     /// The cause alone, for protocols with errors of their own.
@@ -124,13 +131,13 @@ impl From<Error> for Problem {
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-        let mut response = (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], axum::Json(self)).into_response();
         let advice = match status {
-            StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, "Bearer")),
-            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => Some((header::RETRY_AFTER, "1")),
+            StatusCode::UNAUTHORIZED => Some([(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))]),
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
+                Some([(header::RETRY_AFTER, self.retry_seconds.into())])
+            }
             _ => None,
         };
-        response.headers_mut().extend(advice.map(|(name, value)| (name, HeaderValue::from_static(value))));
-        response
+        (status, advice, [(header::CONTENT_TYPE, MEDIA_TYPE)], axum::Json(self)).into_response()
     }
 }
