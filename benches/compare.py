@@ -8,6 +8,7 @@ Signpost's favour. The goals are sentences of operations that are not in the cat
 """
 import json
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from harness import operations, peers, processes, product
 from harness.product import Signpost
 
 CLIENTS = 32
-WARM_UP, KEYWORD_GOALS, HTTP_GOALS, HYBRID_GOALS, LONG_GOALS, DIALOGS = 5000, 10_000, 4000, 500, 100, 1000
+WARM_UP, KEYWORD_GOALS, HTTP_GOALS, HYBRID_GOALS, LONG_GOALS, DIALOGS = 5000, 10_000, 2000, 300, 50, 500
 SENTENCES_OF_A_LONG_GOAL = 3
 
 
@@ -25,6 +26,12 @@ def choose_goals(records):
     chosen = {kind: [next(goals) for _ in range(size)] for kind, size in sizes.items()}
     long = [". ".join(next(goals) for _ in range(SENTENCES_OF_A_LONG_GOAL)) for _ in range(LONG_GOALS)]
     return {**chosen, "long": long}
+
+
+def noted(part, figures):
+    """Shows progress, and leaves the figures so far if a later part fails."""
+    print(f"{part}: {figures}", file=sys.stderr)
+    return figures
 
 
 def over_http(server, searches, goals):
@@ -99,11 +106,11 @@ def main():
         scratch, texts = Path(scratch), [operations.text(record) for record in records]
         goals_file, vectors = scratch / "goals.json", scratch / "vectors"
         goals_file.write_text(json.dumps(goals))
-        inside = processes.figures([embedded.tool("search_speed"), embedded.data, goals_file, vectors], embedded.env)
-        lucene = peers.lucene(options.peers, texts, goals, scratch)
-        hybrid = peers.hybrid(options.peers, texts, goals_file, vectors, product.MODEL, scratch)
-        meili = measure_meilisearch(options, catalog, goals, scratch)
-        ours = measure_signpost(options, catalog, records[-1], goals, embedded, scratch)
+        inside = noted("In process", processes.figures([embedded.tool("search_speed"), embedded.data, goals_file, vectors], embedded.env))
+        lucene = noted("Lucene", peers.lucene(options.peers, texts, goals, scratch))
+        hybrid = noted("Libraries", peers.hybrid(options.peers, texts, goals_file, vectors, product.MODEL, scratch))
+        meili = noted("Meilisearch", measure_meilisearch(options, catalog, goals, scratch))
+        ours = noted("Over HTTP", measure_signpost(options, catalog, records[-1], goals, embedded, scratch))
     product.print_table(["Work", "Unit", "Signpost", "Peer", "Peer's figure", "Ratio", "Target"], rows(ours, inside, meili, lucene, hybrid))
     print(f"\n{options.size:,} operations, {CLIENTS} clients. The shortlist keeps {inside['recall']:.1%} of a full scan's top ten.")
 

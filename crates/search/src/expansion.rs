@@ -61,7 +61,7 @@ impl Expander<'_> {
         let lacking = terms.iter().filter(|term| {
             term.origin == Origin::Stated
                 && self.index.keywords.postings(&term.stem).is_none_or(|held| held.within(self.scope).next().is_none())
-                && lexicon::usage(&term.word).share(PartOfSpeech::Noun) >= NOUN_SHARE
+                && may_be_noun(&term.word)
         });
         let mut expansion = Expansion::default();
         for Term { word, .. } in lacking.take(WORDS_EXPANDED) {
@@ -123,6 +123,12 @@ impl Expander<'_> {
         };
         rarest.within(self.scope).filter(holds_all).take(SERVICES_CONSULTED).map(support).reduce(f32::max)
     }
+}
+
+/// A word that the lexicon lacks may still be in a loaded concept graph.
+fn may_be_noun(word: &str) -> bool {
+    let usage = lexicon::usage(word);
+    usage.total() == 0 || usage.share(PartOfSpeech::Noun) >= NOUN_SHARE
 }
 
 fn is_broader(neighbour: &Neighbour) -> bool {
