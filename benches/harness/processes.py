@@ -3,6 +3,7 @@ import contextlib
 import http.client
 import json
 import os
+import re
 import socket
 import subprocess
 import tempfile
@@ -12,7 +13,7 @@ from pathlib import Path
 
 KEY = "the-key-of-the-benchmarks"
 PATIENCE_SECONDS = 1800
-POLL_SECONDS = 0.02
+POLL_SECONDS = 0.01
 
 
 @dataclass
@@ -27,11 +28,17 @@ def run(command, env=None):
     with tempfile.TemporaryFile("w+") as log:
         started = time.perf_counter()
         process = subprocess.Popen(list(map(str, command)), env=env, stdout=subprocess.DEVNULL, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
+        peak, (ended, status, usage) = 0, os.wait4(process.pid, os.WNOHANG)
+        while not ended:
+            # The peak in `usage` would include this program's own, which a child inherits.
+            found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+            peak = int(found[1]) if found else peak
+            time.sleep(POLL_SECONDS)
+            ended, status, usage = os.wait4(process.pid, os.WNOHANG)
         if status:
             log.seek(0)
             raise SystemExit(f"{command[0]} failed: {log.read()[-1000:]}")
-        return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+        return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak / 1024)
 
 
 def figures(command, env=None):

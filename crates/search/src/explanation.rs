@@ -20,7 +20,8 @@ pub fn why(scorer: &Scorer, slot: Slot) -> Vec<String> {
     if scorer.query.mentions.iter().any(|mention| mention.slot == slot && mention.is_deliberate()) {
         reasons.push("Your goal names it".to_owned());
     }
-    let mut held: Vec<_> = scorer.clauses.iter().filter_map(|clause| Some((clause, clause.postings.get(slot)?))).collect();
+    let mut held: Vec<_> =
+        scorer.clauses.iter().filter_map(|clause| Some((clause, clause.postings.get(slot)?))).collect();
     held.sort_by(|(left, (first, _)), (right, (second, _))| (right.nats * second).total_cmp(&(left.nats * first)));
     held.truncate(WORDS_SHOWN);
     held.sort_by_key(|(clause, (_, field))| (matches!(clause.term.origin, Origin::Related(_)), *field as u8));
@@ -59,12 +60,13 @@ pub fn best_operations(scorer: &Scorer, slot: Slot, count: usize) -> Vec<usize> 
     if operations.len() <= 1 {
         return (0..operations.len()).collect();
     }
-    let mut scores = operations.iter().map(|each| if each.deprecated { DEPRECATED_OPERATION } else { 0.0 }).collect_vec();
+    let mut scores =
+        operations.iter().map(|each| if each.deprecated { DEPRECATED_OPERATION } else { 0.0 }).collect_vec();
     for clause in &scorer.clauses {
         clause.postings.operations(slot).for_each(|(operation, effect)| scores[operation] += clause.nats * effect);
     }
     for (score, vector) in scores.iter_mut().zip(scorer.index.vectors(slot).iter().skip(1)) {
-        *score += BEST_MEANING * scorer.query.vectors.iter().map(|goal| goal.similarity(vector)).fold(0.0, f32::max);
+        *score += BEST_MEANING * scorer.probes.iter().map(|goal| goal.vector.similarity(vector)).fold(0.0, f32::max);
     }
     let floor = scores.iter().copied().fold(f32::MIN, f32::max) - NEARLY_BEST;
     let close = (0..scores.len()).filter(|operation| scores[*operation] >= floor);

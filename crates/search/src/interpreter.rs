@@ -71,7 +71,7 @@ impl Interpreter<'_> {
             terms.into_iter().for_each(|term| query.add(term));
             if let Some(embedder) = embedder.filter(|_| !glosses.is_empty()) {
                 let glosses = glosses.iter().map(|(word, gloss)| (word.as_str(), gloss.as_str()));
-                query.vectors.push(embedder.embed(&replaced(&text, glosses)));
+                query.rewordings.push(embedder.embed(&replaced(&text, glosses)));
             }
         }
         query.corrections.extend(corrections);

@@ -39,8 +39,10 @@ const FRAMING: [&str; 24] = [
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Query {
     pub(crate) terms: Vec<Term>,
-    /// The whole goal's, then those of its parts, of a rewording and of later answers.
+    /// The whole goal's, then those of its parts and of later answers.
     pub(crate) vectors: Vec<Vector>,
+    /// Those of the goal with its rare words replaced by the catalog's.
+    pub(crate) rewordings: Vec<Vector>,
     pub(crate) mentions: Vec<Mention>,
     /// Phrases for what is not wanted.
     pub(crate) excluded: Vec<String>,

@@ -31,6 +31,8 @@ const DEPRECATED: f32 = -1.5;
 const DENIES_EXCLUDED: f32 = 1.5;
 const OFFERS_EXCLUDED: f32 = -4.0;
 
+/// A rewording may have the wrong sense, so its similarity counts this much less as proof that anything fits.
+const REWORDING_DOUBT: f32 = 0.2;
 /// A service that offers an excluded thing stays only if it holds this share of what the goal does ask for.
 const SERVES_ANYWAY: f32 = 0.75;
 /// A term that no service holds adds this share to the length of the query, so that the others are not overrated.
@@ -89,7 +91,7 @@ impl<'a> Scorer<'a> {
             .sum::<f32>()
             .sqrt();
         clauses.iter_mut().for_each(|clause| clause.nats *= KEYWORDS / length.sqrt().max(1.0));
-        let probes = query.vectors.iter().map(Probe::new).collect();
+        let probes = query.vectors.iter().chain(&query.rewordings).map(Probe::new).collect();
         let exclusions = query.excluded.iter().filter_map(|phrase| Exclusion::new(phrase, &index.keywords)).collect();
         Self { index, catalog, query, scope, services, clauses, probes, exclusions, keyword_scores: Vec::new() }
     }
@@ -125,12 +127,18 @@ impl<'a> Scorer<'a> {
             return Some(Score { nats: nats + KEYWORDS_ALONE * self.keyword_score(slot), similarity: None });
         };
         let whole = goal.similarity(service);
-        let best = self.probes.iter().map(|probe| self.index.vectors.closest(slot, probe)).fold(whole, f32::max);
+        let closest = |probe: &Probe| self.index.vectors.closest(slot, probe);
+        let (stated, reworded) = self.probes.split_at(self.query.vectors.len());
+        let best_stated = stated.iter().map(closest).fold(whole, f32::max);
+        let best = reworded.iter().map(closest).fold(best_stated, f32::max);
         let breadth = self.index.centre.similarity(service).min(FULL_BREADTH) - FULL_BREADTH;
         let detail =
             (f32::from(traits.description_bytes.clamp(LEAST_DETAIL, FULL_DETAIL)) / f32::from(FULL_DETAIL)).ln();
         let meaning = WHOLE_MEANING * whole + BEST_MEANING * best + BREADTH * breadth + DETAIL * detail;
-        Some(Score { nats: nats + self.keyword_score(slot) + meaning, similarity: Some(best) })
+        Some(Score {
+            nats: nats + self.keyword_score(slot) + meaning,
+            similarity: Some(best_stated.max(best - REWORDING_DOUBT)),
+        })
     }
 
     /// The clauses for the words that the user stated.
