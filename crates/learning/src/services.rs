@@ -49,12 +49,6 @@ impl Services {
         Self::describe(asking, past, process, own(asking, past).chain(favourites(asking, past)).unique().collect())
     }
 
-    /// The user's own services alone.
-    pub fn own(asking: &Asking, process: Option<&ProcessModel>) -> Self {
-        let past = asking.past();
-        Self::describe(asking, &past, process, own(asking, &past).collect())
-    }
-
     /// All of them, best first.
     pub fn rank(&self, ranker: &Ranker) -> Vec<Suggestion> {
         let list = as_list(&self.rows);

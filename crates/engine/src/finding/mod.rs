@@ -84,8 +84,8 @@ impl Engine {
 
     fn weigh<'a>(&self, inquiry: &Inquiry, mut ranking: Ranking<'a>) -> Ranking<'a> {
         self.finding.past_goals.read().weigh(&mut ranking, inquiry.user);
-        crate::constraints::weigh(inquiry, &mut ranking);
         crate::history::weigh(self, inquiry, &mut ranking);
+        crate::constraints::weigh(inquiry, &mut ranking);
         crate::personal::weigh(self, inquiry, &mut ranking);
         ranking.sort();
         ranking

@@ -27,7 +27,7 @@ struct Row {
 /// Reads lists whose features are named by their numbers. An absent value is zero, and a list's rows may lie apart.
 pub fn read(text: &str) -> Result<Lists, LetorError> {
     let (mut groups, mut group_of) = (Vec::<Vec<Row>>::new(), HashMap::new());
-    for (line, text) in (1..).zip(text.lines()) {
+    for (line, text) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let at_line = |cause: String| LetorError { line, cause };
         let Some((list, row)) = read_row(text).map_err(at_line)? else { continue };
         let group = *group_of.entry(list).or_insert_with(|| {
