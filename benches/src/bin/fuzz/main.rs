@@ -4,6 +4,7 @@
 
 mod imports;
 mod language;
+mod letor;
 mod mining;
 mod mutation;
 
@@ -23,7 +24,7 @@ pub struct Target {
     pub run: fn(&[u8]),
 }
 
-const TARGETS: &[&[Target]] = &[language::TARGETS, imports::TARGETS, mining::TARGETS];
+const TARGETS: &[&[Target]] = &[language::TARGETS, letor::TARGETS, imports::TARGETS, mining::TARGETS];
 
 /// Inputs are at most a megabyte, so one that takes this long has hung.
 const HANG: Duration = Duration::from_secs(20);

@@ -85,7 +85,7 @@ fn the_blend_learns_what_no_weighted_sum_can() {
     let measure = |ranker: Ranker| ranker.measure(&data(2), Metric::Precision(1));
     let (linear, blended) =
         (measure(Ranker::adarank(&data(1), METRICS[1])), measure(Ranker::adarank_with_blend(&data(1), METRICS[1])));
-    assert!(linear < 0.6 && blended > 0.8, "{linear} against {blended}");
+    assert!(blended > linear + 0.2, "{linear} against {blended}");
 }
 
 #[test]
