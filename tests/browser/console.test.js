@@ -166,6 +166,20 @@ test("preferences are saved, and a fault in them is named", async (t) => {
   assert.equal((await server.call("GET", "/v1/admin/preferences")).preferences.thrifty.best, "lower");
 });
 
+test("an address is followed, refreshed and removed with its services", async (t) => {
+  const page = await visitConsole(t, server.url, "sources");
+  await page.getByLabel("Address, apis-guru or mcp-registry").fill(`${server.url}/openapi.json`);
+  await page.getByLabel("Source name").last().fill("itself");
+  await press(page, "Add source");
+  await sees(page, "itself: 1 added");
+  await press(page, "Refresh itself");
+  await sees(page, "itself: 0 added, 0 changed, 1 unchanged");
+  await page.getByRole("row", { name: "itself" }).getByRole("button", { name: "Remove" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Remove" }).click();
+  await page.getByRole("row", { name: "itself" }).waitFor({ state: "detached" });
+  assert.equal((await server.call("GET", "/v1/services?source=itself")).total, 0);
+});
+
 test("a busy console is accessible on a dark phone", async (t) => {
   await assertEverySectionAccessible(await visitConsole(t, server.url, "", { ...PHONE, colorScheme: "dark" }));
 });

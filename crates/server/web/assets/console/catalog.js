@@ -1,6 +1,6 @@
 // Browsing the catalog, and changing one service.
 
-import { get, put, remove, route, withQuery } from "../shared/api.js";
+import { get, put, remove, route, withQuery } from "../common/api.js";
 import {
   dangerButton,
   facts,
@@ -13,12 +13,12 @@ import {
   submit,
   table,
   textField,
-} from "../shared/controls.js";
-import { h } from "../shared/dom.js";
-import { shorten } from "../shared/format.js";
-import { confirmDone } from "../shared/notices.js";
-import { go } from "../shared/router.js";
-import { operationList, serviceFacts } from "../shared/service.js";
+} from "../common/controls.js";
+import { h } from "../common/dom.js";
+import { shorten } from "../common/format.js";
+import { confirmDone } from "../common/notices.js";
+import { go } from "../common/router.js";
+import { operationList, serviceFacts } from "../common/service.js";
 import { pager } from "./navigation.js";
 
 /** @import { CatalogPage, Source } from "../../types/admin.js" */
@@ -31,7 +31,7 @@ const BLANK_RECORD = { id: "", name: "", description: "", url: "", categories: [
 /** @param {Record<string, string | number | undefined>} query */
 export const catalogAddress = (query) => withQuery("#/catalog", query);
 
-/** @type {import("../shared/router.js").View} */
+/** @type {import("../common/router.js").View} */
 export async function catalogView({ id, q, category, source, offset = "0" }) {
   if (id) return serviceView(id);
   /** @type {[CatalogPage, {sources: Source[]}]} */

@@ -1,7 +1,7 @@
 // Small charts, made of HTML so that they wrap, scale and can be read aloud.
 
-import { h, list } from "../shared/dom.js";
-import { number } from "../shared/format.js";
+import { h, list } from "../common/dom.js";
+import { number } from "../common/format.js";
 
 /** @param {string} style @param {number} share Of the full length. */
 function mark(style, share) {

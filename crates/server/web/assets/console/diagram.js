@@ -1,7 +1,7 @@
 // Drawing a directed graph from left to right.
 
-import { h, svg } from "../shared/dom.js";
-import { shorten } from "../shared/format.js";
+import { h, svg } from "../common/dom.js";
+import { shorten } from "../common/format.js";
 
 /** @typedef {{id: string, label: string, remark: string}} Vertex */
 /** @typedef {{from: string, to: string, weight: number, remark: string}} Edge */

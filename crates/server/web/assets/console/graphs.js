@@ -1,10 +1,10 @@
 // What has been learned, as pictures.
 
-import { get, withQuery } from "../shared/api.js";
-import { form, hint, panel, submit, table, textField } from "../shared/controls.js";
-import { h } from "../shared/dom.js";
-import { number } from "../shared/format.js";
-import { go } from "../shared/router.js";
+import { get, withQuery } from "../common/api.js";
+import { form, hint, panel, submit, table, textField } from "../common/controls.js";
+import { h } from "../common/dom.js";
+import { number } from "../common/format.js";
+import { go } from "../common/router.js";
 import { diagram } from "./diagram.js";
 import { tabs } from "./navigation.js";
 
@@ -36,7 +36,7 @@ const GRAPHS = [
 /** More lines than this cannot be told apart. */
 const EDGES_DRAWN = 36;
 
-/** @type {import("../shared/router.js").View} */
+/** @type {import("../common/router.js").View} */
 export async function graphsView({ graph: wanted, user }) {
   const { name, title, about, ifEmpty, measures } = GRAPHS.find((graph) => graph.name === wanted) ?? GRAPHS[0];
   /** @type {Graph} */

@@ -1,9 +1,9 @@
 // How dialogs are going, and what the catalog lacks.
 
-import { get, withQuery } from "../shared/api.js";
-import { hint, panel, table } from "../shared/controls.js";
-import { h } from "../shared/dom.js";
-import { count, number, percent, shorten } from "../shared/format.js";
+import { get, withQuery } from "../common/api.js";
+import { hint, panel, table } from "../common/controls.js";
+import { h } from "../common/dom.js";
+import { count, number, percent, shorten } from "../common/format.js";
 import { barChart, columnChart, figure } from "./charts.js";
 import { tabs } from "./navigation.js";
 
@@ -16,7 +16,7 @@ const PERIODS = [
 ];
 const GOAL_CHARACTERS = 160;
 
-/** @type {import("../shared/router.js").View} */
+/** @type {import("../common/router.js").View} */
 export async function insightsView({ days = "7" }) {
   /** @type {Insights} */
   const insights = await get(withQuery("v1/admin/insights", { days }));

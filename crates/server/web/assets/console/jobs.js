@@ -1,13 +1,13 @@
 // Following background jobs.
 
-import { get, route } from "../shared/api.js";
-import { hint, panel } from "../shared/controls.js";
-import { fill, h } from "../shared/dom.js";
-import { moment, number } from "../shared/format.js";
-import { attempt, explain } from "../shared/notices.js";
-import { draw } from "../shared/router.js";
+import { get, route } from "../common/api.js";
+import { hint, panel } from "../common/controls.js";
+import { fill, h } from "../common/dom.js";
+import { moment, number } from "../common/format.js";
+import { attempt, explain } from "../common/notices.js";
+import { draw } from "../common/router.js";
 
-/** @import { Child } from "../shared/dom.js" */
+/** @import { Child } from "../common/dom.js" */
 /** @import { Job } from "../../types/admin.js" */
 
 const POLL_MS = 400;

@@ -1,6 +1,6 @@
 // Making and revoking keys.
 
-import { get, post, remove, route } from "../shared/api.js";
+import { get, post, remove, route } from "../common/api.js";
 import {
   copyable,
   dangerButton,
@@ -12,10 +12,10 @@ import {
   submit,
   table,
   textField,
-} from "../shared/controls.js";
-import { byId, fill, h } from "../shared/dom.js";
-import { caption, moment } from "../shared/format.js";
-import { draw } from "../shared/router.js";
+} from "../common/controls.js";
+import { byId, fill, h } from "../common/dom.js";
+import { caption, moment } from "../common/format.js";
+import { draw } from "../common/router.js";
 
 /** @import { Key } from "../../types/admin.js" */
 

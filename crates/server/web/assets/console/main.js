@@ -1,10 +1,10 @@
 // The admin console: signing in, and moving between its sections.
 
-import { get, hasStatus, useKey } from "../shared/api.js";
-import { button, form, hint, submit, textField } from "../shared/controls.js";
-import { byId, fill, h } from "../shared/dom.js";
-import { remembered } from "../shared/memory.js";
-import { draw, startRouter } from "../shared/router.js";
+import { get, hasStatus, useKey } from "../common/api.js";
+import { button, form, hint, submit, textField } from "../common/controls.js";
+import { byId, fill, h } from "../common/dom.js";
+import { remembered } from "../common/memory.js";
+import { draw, startRouter } from "../common/router.js";
 import { catalogView } from "./catalog.js";
 import { graphsView } from "./graphs.js";
 import { insightsView } from "./insights.js";
@@ -15,7 +15,7 @@ import { preferencesView } from "./preferences.js";
 import { sourcesView } from "./sources.js";
 import { trainingView } from "./training.js";
 
-/** @type {{name: string, title: string, view: import("../shared/router.js").View}[]} */
+/** @type {{name: string, title: string, view: import("../common/router.js").View}[]} */
 const SECTIONS = [
   { name: "", title: "Insights", view: insightsView },
   { name: "sources", title: "Sources", view: sourcesView },

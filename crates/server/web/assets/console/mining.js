@@ -1,6 +1,6 @@
 // Mining websites for a goal, and the ontologies that come of it.
 
-import { get, post, remove, route, withQuery } from "../shared/api.js";
+import { get, post, remove, route, withQuery } from "../common/api.js";
 import {
   button,
   checkbox,
@@ -13,11 +13,11 @@ import {
   submit,
   table,
   textField,
-} from "../shared/controls.js";
-import { h, list } from "../shared/dom.js";
-import { count, moment, number } from "../shared/format.js";
-import { confirmDone } from "../shared/notices.js";
-import { draw } from "../shared/router.js";
+} from "../common/controls.js";
+import { h, list } from "../common/dom.js";
+import { count, moment, number } from "../common/format.js";
+import { confirmDone } from "../common/notices.js";
+import { draw } from "../common/router.js";
 import { follow, latestJob } from "./jobs.js";
 
 /** @import { GoalOntology, MiningReport } from "../../types/admin.js" */

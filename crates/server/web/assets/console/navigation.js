@@ -1,9 +1,9 @@
 // Links within a section of the console.
 
-import { withQuery } from "../shared/api.js";
-import { hint } from "../shared/controls.js";
-import { h } from "../shared/dom.js";
-import { number } from "../shared/format.js";
+import { withQuery } from "../common/api.js";
+import { hint } from "../common/controls.js";
+import { h } from "../common/dom.js";
+import { number } from "../common/format.js";
 
 /** Links that each set one value of the query. @param {string} section @param {string} name @param {string[][]} options Value and caption. @param {string} current */
 export function tabs(section, name, options, current) {

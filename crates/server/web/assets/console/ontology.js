@@ -1,10 +1,10 @@
 // The topics as a tree to curate.
 
-import { get, remove, route, withQuery } from "../shared/api.js";
-import { button, field, form, hint, panel, select, submit, table, textField } from "../shared/controls.js";
-import { fill, h } from "../shared/dom.js";
-import { count, number } from "../shared/format.js";
-import { draw, go } from "../shared/router.js";
+import { get, remove, route, withQuery } from "../common/api.js";
+import { button, field, form, hint, panel, select, submit, table, textField } from "../common/controls.js";
+import { fill, h } from "../common/dom.js";
+import { count, number } from "../common/format.js";
+import { draw, go } from "../common/router.js";
 import { exportButtons } from "./mining.js";
 import { topicEditor } from "./topic-editor.js";
 
@@ -16,7 +16,7 @@ const PAGE_SIZE = 40;
 /** The ids of the open topics, so that the tree keeps its shape after an edit. @type {Set<string>} */
 const opened = new Set();
 
-/** @type {import("../shared/router.js").View} */
+/** @type {import("../common/router.js").View} */
 export async function ontologyView({ q, ontology }) {
   const editor = h(
     "div",

@@ -1,17 +1,13 @@
 // The operator's named preferences, user types and computed attributes.
 
-import { get, put } from "../shared/api.js";
-import { form, hint, jsonField, panel, submit, table } from "../shared/controls.js";
-import { h } from "../shared/dom.js";
-import { caption, number } from "../shared/format.js";
-import { confirmDone } from "../shared/notices.js";
-import { draw } from "../shared/router.js";
+import { get, put } from "../common/api.js";
+import { form, hint, jsonField, panel, submit, table } from "../common/controls.js";
+import { h } from "../common/dom.js";
+import { caption, number } from "../common/format.js";
+import { confirmDone } from "../common/notices.js";
+import { draw } from "../common/router.js";
 
 const PREFERENCES = "v1/admin/preferences";
-const EXAMPLE = {
-  preferences: { cheap: { attribute: "price", best: "lower" } },
-  user_types: { student: { cheap: 7 } },
-};
 
 export async function preferencesView() {
   /** @type {[object, {attributes: {name: string, kind: string, count: number}[]}]} */
@@ -22,8 +18,7 @@ export async function preferencesView() {
     { class: "pair loose" },
     panel(
       "Words and user types",
-      hint("Name what people can ask for in a goal, such as “cheap”. For example:"),
-      h("code", {}, JSON.stringify(EXAMPLE, null, 1)),
+      hint("Name what people can ask for in a goal, such as “cheap”, and the kinds of user who want it."),
       form({ class: "stack" }, save, jsonField("Definitions", "vocabulary", vocabulary), h("div", {}, submit("Save"))),
     ),
     panel("Attributes in the catalog", table(["Name", "Kind", "Services"], rows, "No service has attributes.")),

@@ -1,6 +1,6 @@
 // Where the catalog comes from: uploads, and addresses kept in sync.
 
-import { get, post, remove, route, withQuery } from "../shared/api.js";
+import { get, post, remove, route, withQuery } from "../common/api.js";
 import {
   button,
   checkbox,
@@ -13,10 +13,10 @@ import {
   submit,
   table,
   textField,
-} from "../shared/controls.js";
-import { h } from "../shared/dom.js";
-import { caption, count, moment, number } from "../shared/format.js";
-import { draw } from "../shared/router.js";
+} from "../common/controls.js";
+import { h } from "../common/dom.js";
+import { caption, count, moment, number } from "../common/format.js";
+import { draw } from "../common/router.js";
 import { catalogAddress } from "./catalog.js";
 import { follow, latestJob } from "./jobs.js";
 

@@ -1,11 +1,11 @@
 // Renaming, rewording, hiding, moving and merging one topic.
 
-import { get, patch, route, withQuery } from "../shared/api.js";
-import { button, facts, form, hint, panel, submit, textField } from "../shared/controls.js";
-import { fill, h, list } from "../shared/dom.js";
-import { caption } from "../shared/format.js";
-import { confirmDone } from "../shared/notices.js";
-import { draw } from "../shared/router.js";
+import { get, patch, route, withQuery } from "../common/api.js";
+import { button, facts, form, hint, panel, submit, textField } from "../common/controls.js";
+import { fill, h, list } from "../common/dom.js";
+import { caption } from "../common/format.js";
+import { confirmDone } from "../common/notices.js";
+import { draw } from "../common/router.js";
 
 /** @import { Topic } from "../../types/admin.js" */
 /** @typedef {(change: object) => Promise<void>} Apply */

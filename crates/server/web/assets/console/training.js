@@ -1,11 +1,11 @@
 // Retraining, and choosing which version of the models serves.
 
-import { get, post, route, withQuery } from "../shared/api.js";
-import { button, hint, panel, table } from "../shared/controls.js";
-import { h, list } from "../shared/dom.js";
-import { caption, count, moment, number } from "../shared/format.js";
-import { confirmDone } from "../shared/notices.js";
-import { draw } from "../shared/router.js";
+import { get, post, route, withQuery } from "../common/api.js";
+import { button, hint, panel, table } from "../common/controls.js";
+import { h, list } from "../common/dom.js";
+import { caption, count, moment, number } from "../common/format.js";
+import { confirmDone } from "../common/notices.js";
+import { draw } from "../common/router.js";
 import { barChart } from "./charts.js";
 import { follow, latestJob } from "./jobs.js";
 
@@ -15,7 +15,7 @@ import { follow, latestJob } from "./jobs.js";
 const PART_TITLES = { questions: "Question ranker", services: "Next service", tasks: "Next task" };
 const VERSIONS_CHARTED = 8;
 
-/** @type {import("../shared/router.js").View} */
+/** @type {import("../common/router.js").View} */
 export async function trainingView({ version }) {
   /** @type {[Models, HTMLElement | null]} */
   const [{ serving, versions }, run] = await Promise.all([

@@ -1,7 +1,7 @@
 // The end of a dialog: the chosen service, and what comes next.
 
-import { panel } from "../shared/controls.js";
-import { h, isWebAddress, list, outsideLink } from "../shared/dom.js";
+import { panel } from "../common/controls.js";
+import { h, isWebAddress, list, outsideLink } from "../common/dom.js";
 import { isPrivate } from "./context.js";
 import { goalButton } from "./goal.js";
 import { gradeScale } from "./grading.js";

@@ -1,8 +1,8 @@
 // The circumstances sent with each goal. Time and device come from the browser, and a place only from the person.
 
-import { button, checkbox, field, hint, select, textField } from "../shared/controls.js";
-import { fill, h } from "../shared/dom.js";
-import { remembered } from "../shared/memory.js";
+import { button, checkbox, field, hint, select, textField } from "../common/controls.js";
+import { fill, h } from "../common/dom.js";
+import { remembered } from "../common/memory.js";
 
 /** @typedef {{city?: string, place?: string, latitude?: number, longitude?: number}} Whereabouts */
 

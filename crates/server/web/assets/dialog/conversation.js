@@ -1,11 +1,11 @@
 // A dialog: what was understood, the question, and the results beside it.
 
-import { get, hasStatus, nullIfMissing, post, route, withQuery } from "../shared/api.js";
-import { button, hint, panel } from "../shared/controls.js";
-import { h, list } from "../shared/dom.js";
-import { caption, count } from "../shared/format.js";
-import { announce } from "../shared/notices.js";
-import { deadEnd, draw, go } from "../shared/router.js";
+import { get, hasStatus, nullIfMissing, post, route, withQuery } from "../common/api.js";
+import { button, hint, panel } from "../common/controls.js";
+import { h, list } from "../common/dom.js";
+import { caption, count } from "../common/format.js";
+import { announce } from "../common/notices.js";
+import { deadEnd, draw, go } from "../common/router.js";
 import { arrival } from "./arrival.js";
 import { goalButton, goalForm, showTurn, takeArrivingTurn, turnAddress } from "./goal.js";
 import { prompt } from "./prompt.js";
@@ -27,7 +27,7 @@ const CONSTRAINT_CAPTIONS = {
   exclusion: "Avoid",
 };
 
-/** @type {import("../shared/router.js").View} */
+/** @type {import("../common/router.js").View} */
 export async function conversationView({ id = "", turn: number }) {
   const turn = takeArrivingTurn() ?? (await loadTurn(id, number));
   if (!turn) return expired(history.state?.goal);

@@ -1,8 +1,8 @@
 // What differs when the page is framed by another site.
 
-import { post, useKey } from "../shared/api.js";
-import { byId } from "../shared/dom.js";
-import { remembered } from "../shared/memory.js";
+import { post, useKey } from "../common/api.js";
+import { byId } from "../common/dom.js";
+import { remembered } from "../common/memory.js";
 
 export const isEmbedded = location.pathname.endsWith("/embed");
 

@@ -1,10 +1,10 @@
 // Stating a goal.
 
-import { post, withQuery } from "../shared/api.js";
-import { button, form, submit } from "../shared/controls.js";
-import { h } from "../shared/dom.js";
-import { caption } from "../shared/format.js";
-import { go } from "../shared/router.js";
+import { post, withQuery } from "../common/api.js";
+import { button, form, submit } from "../common/controls.js";
+import { h } from "../common/dom.js";
+import { caption } from "../common/format.js";
+import { go } from "../common/router.js";
 import { context, isPrivate } from "./context.js";
 
 /** @import { Turn } from "../../types/finding.js" */

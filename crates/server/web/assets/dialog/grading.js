@@ -1,9 +1,9 @@
 // Grading a service from 1 to 7.
 
-import { put } from "../shared/api.js";
-import { button } from "../shared/controls.js";
-import { h } from "../shared/dom.js";
-import { confirmDone } from "../shared/notices.js";
+import { put } from "../common/api.js";
+import { button } from "../common/controls.js";
+import { h } from "../common/dom.js";
+import { confirmDone } from "../common/notices.js";
 
 /** @import { Named } from "../../types/finding.js" */
 

@@ -1,8 +1,8 @@
 // The first screen: one input, and ways to begin without typing.
 
-import { get, post } from "../shared/api.js";
-import { fill, h, list } from "../shared/dom.js";
-import { attempt } from "../shared/notices.js";
+import { get, post } from "../common/api.js";
+import { fill, h, list } from "../common/dom.js";
+import { attempt } from "../common/notices.js";
 import { context, contextOptions } from "./context.js";
 import { goalButton, goalForm } from "./goal.js";
 import { serviceLink } from "./service.js";

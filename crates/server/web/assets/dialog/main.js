@@ -1,6 +1,6 @@
 // The page where a person finds a service.
 
-import { startRouter } from "../shared/router.js";
+import { startRouter } from "../common/router.js";
 import { conversationView } from "./conversation.js";
 import { enterView, isEmbedded, prepareFrame } from "./frame.js";
 import { homeView } from "./home.js";
@@ -8,7 +8,7 @@ import { personalDataView } from "./personal-data.js";
 import { serviceView } from "./service.js";
 import { tasteView } from "./taste.js";
 
-/** @type {Map<string, import("../shared/router.js").View>} */
+/** @type {Map<string, import("../common/router.js").View>} */
 const VIEWS = new Map([
   ["dialog", conversationView],
   ["service", serviceView],

@@ -1,11 +1,11 @@
 // What Signpost knows about the visitor, with the means to take it away or erase it.
 
-import { get, nullIfMissing, remove } from "../shared/api.js";
-import { button, dangerButton, download, facts, hint, panel, table } from "../shared/controls.js";
-import { h } from "../shared/dom.js";
-import { moment, number } from "../shared/format.js";
-import { confirmDone } from "../shared/notices.js";
-import { draw } from "../shared/router.js";
+import { get, nullIfMissing, remove } from "../common/api.js";
+import { button, dangerButton, download, facts, hint, panel, table } from "../common/controls.js";
+import { h } from "../common/dom.js";
+import { moment, number } from "../common/format.js";
+import { confirmDone } from "../common/notices.js";
+import { draw } from "../common/router.js";
 import { forgetWhereabouts } from "./context.js";
 import { serviceAddress } from "./service.js";
 

@@ -1,9 +1,9 @@
 // What Signpost asks on one turn, and the ways to answer.
 
-import { button, form } from "../shared/controls.js";
-import { h, list } from "../shared/dom.js";
+import { button, form } from "../common/controls.js";
+import { h, list } from "../common/dom.js";
 
-/** @import { Child } from "../shared/dom.js" */
+/** @import { Child } from "../common/dom.js" */
 /** @import { Answer, Turn } from "../../types/finding.js" */
 
 /** The green sign. The focus lands on its heading, so a screen reader says it first. @param {string} eyebrow @param {string} heading @param {...Child} children */

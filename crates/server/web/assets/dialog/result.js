@@ -1,7 +1,7 @@
 // One result of a dialog.
 
-import { button, copyable, hint } from "../shared/controls.js";
-import { h, list, outsideLink } from "../shared/dom.js";
+import { button, copyable, hint } from "../common/controls.js";
+import { h, list, outsideLink } from "../common/dom.js";
 import { serviceAddress } from "./service.js";
 
 /** @import { Found } from "../../types/finding.js" */
@@ -44,7 +44,8 @@ function operation({ name, operations: [best], request }, open) {
     h(
       "div",
       { class: "stack request" },
-      best.description && hint(best.description, " ", request?.link && outsideLink(request.link, `Open at ${name}`)),
+      best.description &&
+        hint(best.description, request?.link && [" · ", outsideLink(request.link, `Open at ${name}`)]),
       text && copyable(text, `the request to ${name}`),
       !!request?.missing.length &&
         hint(`Still needed: ${request.missing.map((input) => input.description || input.name).join(", ")}`),

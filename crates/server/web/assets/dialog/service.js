@@ -1,10 +1,10 @@
 // A service's own page.
 
-import { get, nullIfMissing, route, withQuery } from "../shared/api.js";
-import { button, panel } from "../shared/controls.js";
-import { h, list } from "../shared/dom.js";
-import { deadEnd } from "../shared/router.js";
-import { operationList, serviceFacts } from "../shared/service.js";
+import { get, nullIfMissing, route, withQuery } from "../common/api.js";
+import { button, panel } from "../common/controls.js";
+import { h, list } from "../common/dom.js";
+import { deadEnd } from "../common/router.js";
+import { operationList, serviceFacts } from "../common/service.js";
 import { gradeScale } from "./grading.js";
 
 /** @import { Named, ServiceDetails } from "../../types/finding.js" */
@@ -15,7 +15,7 @@ export const serviceAddress = (id) => withQuery("#/service", { id });
 /** @param {Named} service */
 export const serviceLink = ({ id, name }) => h("a", { class: "button", href: serviceAddress(id) }, name);
 
-/** @type {import("../shared/router.js").View} */
+/** @type {import("../common/router.js").View} */
 export async function serviceView({ id = "" }) {
   /** @type {ServiceDetails | null} */
   const service = await get(route`v1/services/${id}`).catch(nullIfMissing);

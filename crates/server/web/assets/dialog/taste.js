@@ -1,12 +1,12 @@
 // Grading services, and seeing and changing what was learned from the grades.
 
-import { get, post, put, remove, route, withQuery } from "../shared/api.js";
-import { attributeFacts } from "../shared/service.js";
-import { button, dangerButton, field, form, hint, panel, select, table, textField } from "../shared/controls.js";
-import { h, list } from "../shared/dom.js";
-import { caption, percent } from "../shared/format.js";
-import { attempt } from "../shared/notices.js";
-import { draw, go } from "../shared/router.js";
+import { get, post, put, remove, route, withQuery } from "../common/api.js";
+import { attributeFacts } from "../common/service.js";
+import { button, dangerButton, field, form, hint, panel, select, table, textField } from "../common/controls.js";
+import { h, list } from "../common/dom.js";
+import { caption, percent } from "../common/format.js";
+import { attempt } from "../common/notices.js";
+import { draw, go } from "../common/router.js";
 import { gradeScale } from "./grading.js";
 import { serviceLink } from "./service.js";
 
@@ -29,7 +29,7 @@ const DIRECTIONS = [
   ["extremes", "The extremes are best"],
 ];
 
-/** @type {import("../shared/router.js").View} */
+/** @type {import("../common/router.js").View} */
 export async function tasteView({ goal }) {
   /** @type {[Preferences, {services: Service[]}]} */
   const [preferences, sample] = await Promise.all([
@@ -49,7 +49,7 @@ export async function tasteView({ goal }) {
   const narrowing = form(
     { class: "row" },
     (value) => go(withQuery("#/taste", { goal: value("goal") })),
-    textField("Services for", "goal", { value: goal, placeholder: "Anything, or a goal such as a hotel" }),
+    textField("Services for", "goal", { value: goal, placeholder: "Any goal" }),
     h("button", {}, "Show"),
   );
   return h(
