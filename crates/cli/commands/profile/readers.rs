@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
-use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
 use serde_json::{Map, Value};
 use signpost_catalog::formats::{self, DayOrder, Position, Row, Table};
 use signpost_learning::profile::{Activity, Origin, ServiceName, keywords};
@@ -18,6 +18,7 @@ const DOCUMENT_BYTES: u64 = 4 << 20;
 /// A document is judged by its opening.
 const DOCUMENT_CHARACTERS: usize = 50_000;
 const DOCUMENT_EXTENSIONS: [&str; 7] = ["txt", "md", "markdown", "rst", "org", "html", "htm"];
+const CLOCK_ERROR: SignedDuration = SignedDuration::from_hours(24);
 const WARNINGS_SHOWN: usize = 5;
 
 const DATE: [&str; 1] = ["date"];
@@ -33,9 +34,8 @@ pub fn log(path: &Path) -> Result<Vec<Activity>> {
     let table = match text.trim_start().chars().next() {
         None => return Ok(Vec::new()),
         Some('{') => json_lines(&text, is_known),
-        Some(_) => {
-            Table::from_csv(&text, is_known)?.context("it has no header with `time` and `url`, `path` or `service`")?
-        }
+        Some(_) => Table::from_csv(&text, is_known)?
+            .context("it is neither JSON Lines nor CSV with a header such as time,url,title")?,
     };
     let dated = table.column(&DATE).or(table.column(&TIME));
     let order = DayOrder::of(table.rows.iter().map(|row| row.cell(dated)));
@@ -82,6 +82,8 @@ fn activity(table: &Table, row: &Row, order: Option<DayOrder>) -> Result<Activit
         (Some(date), Some(clock)) => time(clock, order).or_else(|_| time(&format!("{date} {clock}"), order))?,
         (Some(whole), None) | (None, Some(whole)) => time(whole, order)?,
     };
+    // One row from the far future would make all real activity look long past.
+    ensure!(time.duration_since(Timestamp::now()) < CLOCK_ERROR, "its time, {time}, has not come yet");
     let named = cell(&SERVICE).or(cell(&RESOURCE)).or(cell(&TEXT)).context("it has no `url`, `path` or `service`")?;
     // What follows `?` or `#` tells visits apart more than pages, and may hold secrets.
     let page = Url::parse(named)

@@ -39,7 +39,7 @@ pub struct Smoothing {
 }
 
 impl Smoothing {
-    const PSEUDO_COUNT: f64 = 0.2;
+    const PSEUDO_COUNT: f64 = 0.5;
     const BACKGROUND_SHARE: f64 = 0.1;
 
     fn of(sequences: &[&[u32]], symbols: usize) -> Self {

@@ -18,10 +18,12 @@ pub const MOST_ACTIVITIES: usize = 20_000;
 const PAUSE: SignedDuration = SignedDuration::from_hours(6);
 /// An activity counts half as much in a task's description after this long.
 const HALF_LIFE: SignedDuration = SignedDuration::from_hours(45 * 24);
+/// It never counts less than this, or after a long break one new activity would redefine every task.
+const LEAST_FRESHNESS: f64 = 0.05;
+/// An activity that is less likely than this to belong to a task has no part in describing it.
+const LEAST_MEMBERSHIP: f64 = 0.1;
 /// A word met in fewer activities describes no task, and could give a single activity away.
 const LEAST_WORD_USES: usize = 2;
-/// A service with a smaller share of a task has faded from it.
-const LEAST_USE: f64 = 1e-4;
 /// How well a goal fits a task that has none of its words, on the scale of word weights.
 const UNRELATED_FIT: f64 = 0.05;
 
@@ -78,11 +80,10 @@ impl TaskModel {
         let rarity = |word: &String| recurs(&word).then(|| (activities.len() as f64 / word_uses[word] as f64).ln_1p());
         let describe = |state| {
             let chances = posteriors.iter().skip(state).step_by(hmm.states());
-            let freshness = |time| 0.5_f64.powf(last.duration_since(time).div_duration_f64(HALF_LIFE));
-            Description::of(
-                activities.iter().zip(chances).map(|(one, chance)| (one, chance * freshness(one.time))),
-                rarity,
-            )
+            let freshness =
+                |time| 0.5_f64.powf(last.duration_since(time).div_duration_f64(HALF_LIFE)).max(LEAST_FRESHNESS);
+            let members = activities.iter().zip(chances).filter(|(_, chance)| **chance >= LEAST_MEMBERSHIP);
+            Description::of(members.map(|(one, chance)| (one, chance * freshness(one.time))), rarity)
         };
         let tasks = (0..hmm.states()).map(describe).collect();
         Some(Self { first, last, activities: activities.len(), hmm, symbols, tasks })
@@ -157,7 +158,7 @@ impl Description {
             let top = heaviest::<&String>(words, TASK_WORDS);
             top.into_iter().map(|(word, weight)| (word.clone(), weight)).collect()
         };
-        let services = heaviest(services, TASK_SERVICES).into_iter().filter(|(_, weight)| weight / share >= LEAST_USE);
+        let services = heaviest(services, TASK_SERVICES).into_iter();
         Self {
             share,
             words: top_words(words),
@@ -218,6 +219,13 @@ mod tests {
         assert!(likeliest(&model, &[opened(TRAVEL[1], at(20, 0))], at(20, 5), "something").contains("hotel"));
         assert!(likeliest(&model, &coding, at(21, 0), "cheap hotels").contains("hotel"));
         assert!(model.mentions("Flights") && !model.mentions("gardening"));
+    }
+
+    #[test]
+    fn one_activity_after_a_long_break_leaves_the_other_task_as_it_was() {
+        let model = TaskModel::fit(&[fortnight(), vec![opened(CODE[0], at(1_000, 0))]].concat()).unwrap();
+        let label = likeliest(&model, &[], at(1_001, 0), "flight");
+        assert!(label.contains("hotel") && !label.contains("compiler"), "{label}");
     }
 
     #[test]
