@@ -7,6 +7,7 @@ mod language;
 mod letor;
 mod mining;
 mod mutation;
+mod personal;
 
 use std::path::PathBuf;
 use std::sync::mpsc;
@@ -24,7 +25,11 @@ pub struct Target {
     pub run: fn(&[u8]),
 }
 
+<<<<<<< Updated upstream
 const TARGETS: &[&[Target]] = &[language::TARGETS, letor::TARGETS, imports::TARGETS, mining::TARGETS];
+=======
+const TARGETS: &[&[Target]] = &[language::TARGETS, imports::TARGETS, mining::TARGETS, personal::TARGETS];
+>>>>>>> Stashed changes
 
 /// Inputs are at most a megabyte, so one that takes this long has hung.
 const HANG: Duration = Duration::from_secs(20);
