@@ -25,11 +25,8 @@ pub struct Target {
     pub run: fn(&[u8]),
 }
 
-<<<<<<< Updated upstream
-const TARGETS: &[&[Target]] = &[language::TARGETS, letor::TARGETS, imports::TARGETS, mining::TARGETS];
-=======
-const TARGETS: &[&[Target]] = &[language::TARGETS, imports::TARGETS, mining::TARGETS, personal::TARGETS];
->>>>>>> Stashed changes
+const TARGETS: &[&[Target]] =
+    &[language::TARGETS, letor::TARGETS, imports::TARGETS, mining::TARGETS, personal::TARGETS];
 
 /// Inputs are at most a megabyte, so one that takes this long has hung.
 const HANG: Duration = Duration::from_secs(20);
