@@ -17,7 +17,7 @@ pub static AUXILIARIES: WordSet = WordSet::new(
 static OTHER_FUNCTION_WORDS: WordSet = WordSet::new(
     "i me we us you he him she it its they them myself ourselves and or but nor so if because while then also plus that \
      which who whom whose what what's whats when where where's why how how's whether there here not no yes please kindly \
-     just really very too quite only even still again now maybe perhaps soon already currently hi hello hey thanks ok \
+     just really very too quite only even still again now maybe perhaps soon already currently hi hello hey thanks thank yeah alright back ok \
      okay let's lets much many more most other such both either well preferably ideally something anything somewhere \
      anywhere someone somebody someplace everything nothing one ones",
 );

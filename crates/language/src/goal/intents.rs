@@ -30,7 +30,8 @@ static BEFORE_VERBS: WordSet = WordSet::new(
 );
 /// These tell the circumstances of a request: "I want to go on a trip and come back on Friday".
 static BACKGROUND: WordSet = WordSet::new("go come leave return travel depart arrive note");
-static PRAISE: WordSet = WordSet::new("good great nice decent interesting suitable");
+static PRAISE: WordSet =
+    WordSet::new("good great nice decent interesting suitable perfect fine excellent awesome cool sure");
 static ADDING: WordSet = WordSet::new("and then also plus too additionally finally afterwards");
 static QUESTIONS: WordSet = WordSet::new(
     "what what's whats where where's which how how's when who can could would will is are do does any please",
@@ -65,11 +66,14 @@ pub fn intents(tokens: &[Token], taken: &[bool], length: usize) -> Vec<Intent> {
     let clauses: Vec<Clause> = reader.clause_spans().into_iter().map(|span| reader.clause(span)).collect();
     let mut wanted: Vec<(usize, String, String)> = Vec::new();
     let mut open_list = false;
-    for clause in &clauses {
+    for (position, clause) in clauses.iter().enumerate() {
         let Some(object) = &clause.object else { continue };
         let first = Cursor { tokens, at: clause.tokens.start };
-        let is_listed = (open_list && !first.starts_sentence() || first.at == clauses[0].tokens.start)
-            && reader.is_list_item(clause);
+        let opens_list = position == 0
+            && clauses
+                .get(1)
+                .is_some_and(|next| reader.is_list_item(next) || tokens[next.tokens.start - 1].word == "and");
+        let is_listed = (opens_list || open_list && !first.starts_sentence()) && reader.is_list_item(clause);
         let is_wanted = is_listed || clause.is_request && (wanted.is_empty() || reader.adds_a_request(clause));
         open_list = is_wanted && !clause.has_tail;
         if is_wanted && wanted.len() < MOST_INTENTS && !wanted.iter().any(|(.., earlier)| share_a_noun(earlier, object))
@@ -150,7 +154,7 @@ impl<'a> Reader<'a> {
                 && (cursor.next().at < span.end || cursor.at > span.start);
             if !self.is_free(cursor)
                 || cursor.is_attached() && cursor.back().word().parse::<f32>().is_ok()
-                || PRAISE.has(cursor.word())
+                || PRAISE.has(cursor.skip(&["sounds", "looks"]).word())
             {
                 cursor = cursor.next();
             } else if is_wish || cursor.is(&["help", "assistance"]) && !is_content(cursor.next()) {
@@ -204,7 +208,8 @@ impl<'a> Reader<'a> {
             };
             is_plain && is_likely && cursor.at == clause.start && !is_thing()
         } else {
-            BEFORE_VERBS.has(before.word()) && (is_likely || before.is(&["you", "i", "we"]))
+            BEFORE_VERBS.has(before.word())
+                && (is_likely || before.is(&["you", "i", "we"]) && !before.back().is(&["am", "are"]))
         };
         is_verb.then(|| verb.into_owned())
     }

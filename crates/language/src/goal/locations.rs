@@ -90,13 +90,14 @@ impl Locations {
             .after(&["to", "-"])
             .and_then(|next| known_name(next, false))
             .is_some_and(|name| is_content(name.end.back()));
+        let is_journey = self.is_journey || start.back().back().is(&["ticket", "tickets", "seat", "seats"]);
         let kind = match cue {
-            Cue::From if self.is_journey || opens_route => Kind::Origin,
+            Cue::From if is_journey || opens_route => Kind::Origin,
             Cue::None | Cue::Weak if opens_route => Kind::Origin,
             Cue::Weak if start.back().is(&["for"]) && LONG_JOURNEYS.has(start.back().back().word()) => {
                 Kind::Destination
             }
-            Cue::To if self.is_journey || previous == Some(Kind::Origin) => Kind::Destination,
+            Cue::To if is_journey || previous == Some(Kind::Origin) => Kind::Destination,
             _ => Kind::Location,
         };
         Some((kind, place, end))

@@ -134,6 +134,7 @@ fn places_and_their_roles() {
         "I want to find accommodation in Toronto => Location Toronto/ON/CA
         fly from new york to paris => Origin New York City/NY/US; Destination Paris/FR
         toronto to montreal train => Origin Toronto/ON/CA; Destination Montréal/QC/CA
+        two tickets to Madrid => Quantity 2 ticket; Destination Madrid/ES
         a motel in Paris, Texas => Location Paris/TX/US
         a dentist in portland or online => Location Portland/OR/US
         salons in cambridge ma => Location Cambridge/MA/US
@@ -194,6 +195,8 @@ fn one_intent_for_each_thing_wanted() {
         I need a flight. Show me flights for Friday. => find flight
         book hotel in toronto rent car in montreal => book hotel; rent car
         - a hotel for 2 adults and 1 child => find hotel
+        Sounds good. Now I need a cab => find cab
+        a hotel, a flight and a car => find hotel; find flight; find car
         post office => find post office
         dog run => find dog run
         天気予報 => find 天気予報",

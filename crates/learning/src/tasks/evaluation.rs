@@ -15,7 +15,7 @@ const SUPPORT_THRESHOLDS: [f32; 6] = [0.0, 0.001, 0.003, 0.01, 0.03, 0.1];
 const CONFIDENCE_THRESHOLDS: [f32; 6] = [0.0, 0.1, 0.2, 0.3, 0.5, 0.7];
 /// Training tries this many of the lowest thresholds, with each of these weights for popularity.
 const THRESHOLDS_TRIED: usize = 3;
-const BACK_OFFS: [f32; 3] = [1.0, 30.0, 1000.0];
+const BACK_OFFS: [f32; 4] = [1.0, 30.0, 1000.0, 30_000.0];
 
 /// One point of the precision against coverage curves.
 #[derive(Clone, Debug, Serialize)]

@@ -6,7 +6,8 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use signpost_catalog::Catalog;
 use signpost_language::goal::DEFAULT_ACTION;
-use signpost_language::{lexicon, words};
+use signpost_language::lexicon::{self, PartOfSpeech};
+use signpost_language::words;
 use signpost_ontology::task_label;
 
 use super::Frame;
@@ -16,6 +17,8 @@ use super::clusters::Wording;
 const SEVERAL_USERS: usize = 3;
 /// A label keeps this many of the last words of an object.
 const LONGEST_OBJECT: usize = 4;
+/// A word that is a verb more often than this names no thing.
+const ONLY_A_VERB: f32 = 0.95;
 
 /// The words that a label may hold.
 pub(super) struct Vocabulary(FxHashSet<String>);
@@ -49,7 +52,9 @@ impl Vocabulary {
         let counts = shown.into_grouping_map().sum();
         let ((action, object), _) =
             counts.into_iter().min_by_key(|(intent, count)| (Reverse(*count), intent.clone()))?;
-        let label = task_label(action, &object);
+        let verb = if action == "listen" { "listen to" } else { action };
+        // "Something to do" takes no article.
+        let label = if object.starts_with("some") { format!("{verb} {object}") } else { task_label(verb, &object) };
         Some((Frame { action: action.to_owned(), object: lexicon::singular(&object) }, label))
     }
 
@@ -58,7 +63,9 @@ impl Vocabulary {
         let kept =
             words.iter().rev().take(LONGEST_OBJECT).take_while(|word| !word.is_empty() && self.allows(word)).count();
         let action = Some(wording.frame.action.as_str()).filter(|action| self.allows(action)).unwrap_or(DEFAULT_ACTION);
-        (kept > 0).then(|| (action, words[words.len() - kept..].join(" ")))
+        // A goal such as "yes, make it" leaves a verb where its object would be.
+        let is_verb = lexicon::usage(&wording.object).share(PartOfSpeech::Verb) > ONLY_A_VERB;
+        (kept > 0 && !is_verb).then(|| (action, words[words.len() - kept..].join(" ")))
     }
 }
 
