@@ -102,6 +102,18 @@ fn a_damaged_or_foreign_index_file_is_rebuilt() {
     }
 }
 
+#[test]
+fn an_edit_that_the_saved_index_lacks_shows_at_the_next_start() {
+    let mut services = stays(1_200);
+    let signpost = Signpost::keywords_only().with_services(&services);
+    let saved = || std::fs::read(signpost.folder().join("data/index.cache")).unwrap();
+    let before = saved();
+    services[7]["description"] = json!("A lighthouse.");
+    let server = signpost.clone().with_services(&services).serve();
+    assert!(saved() == before, "one edit should not cost a new index file");
+    assert_eq!(ids(&server.admin().post("/v1/search", json!({"goal": "lighthouse"})).ok()), ["stay-7"]);
+}
+
 /// A limit on file size stands in for a full disk: SQLite sees a failed write either way.
 #[cfg(target_os = "linux")]
 #[test]

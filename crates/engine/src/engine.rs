@@ -99,14 +99,19 @@ impl Engine {
 
     /// Loads the model and the catalog, without the history.
     pub async fn load_catalog(&self, progress: &Progress) -> Result<()> {
-        if self.embedder.get().is_none() {
-            let embedder = model::load(self, progress).await?;
-            self.embedder.get_or_init(|| embedder.map(Arc::new));
-        }
+        self.load_model(progress).await?;
         progress.begin("Indexing", 0);
         self.snapshots.start();
         self.refresh_snapshot().await?;
         self.load_stored_vectors().await
+    }
+
+    pub(crate) async fn load_model(&self, progress: &Progress) -> Result<()> {
+        if self.embedder.get().is_none() {
+            let embedder = model::load(self, progress).await?;
+            self.embedder.get_or_init(|| embedder.map(Arc::new));
+        }
+        Ok(())
     }
 
     pub(crate) fn is_loaded(&self) -> bool {

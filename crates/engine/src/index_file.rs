@@ -63,16 +63,15 @@ pub(crate) fn load_or_build(engine: &Engine, snapshot: &Snapshot) -> Result<Inde
     }
 }
 
-/// Whether the saved index already covers the stored catalog, vectors included.
-pub(crate) async fn is_current(engine: &Engine) -> Result<bool> {
-    let revision = engine.store.clock().await?.catalog;
-    let covers = move |engine: &Engine| {
+/// The catalog revision that the saved index covers, vectors included, and how many slots it has.
+pub(crate) async fn saved_extent(engine: &Engine) -> Result<Option<(i64, usize)>> {
+    let read = |engine: &Engine| {
         let bytes = std::fs::read(path(engine)).unwrap_or_default();
-        let wants_vectors = engine.settings.model.enabled;
-        let fits = |header: Header| header.complete_at == Some(revision) && header.model.is_some() == wants_vectors;
-        Ok(parse(&bytes).is_some_and(|(header, _)| fits(header)))
+        let header = parse(&bytes).map(|(header, _)| header);
+        let header = header.filter(|header| header.model.is_some() == engine.settings.model.enabled);
+        Ok(header.and_then(|header| Some((header.complete_at?, header.hashes.len()))))
     };
-    engine.in_background(covers).await
+    engine.in_background(read).await
 }
 
 impl Engine {

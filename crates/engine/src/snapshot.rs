@@ -17,6 +17,8 @@ use crate::{Engine, Error, Progress, Result, index_file, topics};
 
 /// Up to this many changed services are embedded before their write is acknowledged.
 const SMALL_EDIT: usize = 32;
+/// The saved index may lag by one edited service in this many.
+const SLOTS_PER_UNSAVED_EDIT: usize = 1_000;
 
 /// One consistent view of the catalog.
 #[derive(Clone, Default)]
@@ -91,13 +93,34 @@ impl Engine {
 
     /// Does all that a changed catalog still needs (index, topics, vectors), so that a server starts at once.
     pub async fn finish_indexing(&self, progress: &Progress) -> Result<()> {
-        if !self.is_loaded() && index_file::is_current(self).await? {
-            return Ok(());
+        if !self.is_loaded()
+            && let Some(edited) = self.few_edits_since_saved_index().await?
+        {
+            if !edited.is_empty() {
+                self.load_model(progress).await?;
+            }
+            return self.embed_now(edited).await;
         }
         self.load_catalog(progress).await?;
         self.embed_catalog(progress).await?;
         self.save_index().await;
         Ok(())
+    }
+
+    /// The services edited since the index was saved, if that is all that happened and they are so few that taking them
+    /// in at the next start costs far less than loading the catalog now.
+    async fn few_edits_since_saved_index(&self) -> Result<Option<Vec<Arc<Entry>>>> {
+        let now = self.store.clock().await?.catalog;
+        let Some((saved, slots)) = index_file::saved_extent(self).await?.filter(|(saved, _)| *saved <= now) else {
+            return Ok(None);
+        };
+        let (most, mut rows) = (SMALL_EDIT.min(slots / SLOTS_PER_UNSAVED_EDIT), Vec::new());
+        self.store.each_service(saved, |row| rows.extend((rows.len() <= most).then_some(row))).await?;
+        if rows.len() > most || rows.iter().any(|row| row.slot as usize >= slots) {
+            return Ok(None);
+        }
+        let entries = rows.iter().filter_map(|row| row.entry().transpose());
+        Ok(Some(entries.map(|entry| entry.map(Arc::new)).collect::<Result<_, _>>()?))
     }
 
     /// Makes every stored change to the catalog or the ontology show in the next snapshot.
