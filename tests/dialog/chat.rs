@@ -38,7 +38,7 @@ fn messages_answer_go_back_and_choose() {
 #[test]
 fn the_terminal_holds_a_dialog_with_the_data_folder_or_a_server() {
     let signpost = lodgings();
-    let input = "with a piano\nyes\n1\nbye\nnever read\n";
+    let input = "I play the piano\nyes\n1\nbye\nnever read\n";
     let local = signpost.run_with_input(&["ask", "--no-profile", "a", "cabin"], input).ok();
     assert!(local.contains("Do you prefer a piano?") && local.contains("You chose The piano cabin."), "{local}");
     assert!(local.trim_end().ends_with("Goodbye."));

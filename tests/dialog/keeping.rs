@@ -82,7 +82,7 @@ fn a_choice_is_one_event_and_a_private_dialog_leaves_none() {
         }
         let done = client.get(&route(&turn, "")).ok();
         assert_eq!((&done["state"], &done["chosen"]), (&json!("done"), &json!("cabin-piano")));
-        let kept = client.get(&format!("/v1/users/{user}")).ok();
+        let kept = client.get(&format!("/v1/users/{user}/export")).ok();
         assert_eq!(kept["events"].as_array().unwrap().len(), usize::from(!private));
         assert_eq!(kept.to_string().contains("lodging"), !private);
     }

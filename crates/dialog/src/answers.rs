@@ -9,9 +9,9 @@ use crate::named_topics;
 
 /// The chance of a yes from someone whose service has each fit. None is 0 or 1, so a wrong answer can be outweighed.
 const YES_IF_DECLARED: f32 = 0.88;
-const YES_IF_STATED: f32 = 0.82;
+const YES_IF_STATED: f32 = 0.8;
 const YES_IF_IMPLIED: f32 = 0.2;
-const YES_IF_UNRELATED: f32 = 0.05;
+const YES_IF_UNRELATED: f32 = 0.07;
 /// People rarely confirm a topic by mistake when they brought it up themselves.
 const VOLUNTEERED_IF_UNRELATED: f32 = 0.0001;
 

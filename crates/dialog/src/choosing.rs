@@ -4,7 +4,7 @@ use itertools::Itertools;
 use signpost_ontology::{Fit, Ontology, Origin, Topic, TopicIndex};
 
 use crate::answers::{chance_of_yes, same_root};
-use crate::{Answers, Belief};
+use crate::{Answers, Belief, Reply};
 
 /// The most questions in a turn.
 pub const MOST_QUESTIONS: usize = 5;
@@ -16,15 +16,16 @@ const SURE: f32 = 0.95;
 /// A question must promise this many bits, and this share of the belief must be about its topic.
 const LEAST_GAIN: f32 = 0.03;
 const LEAST_MASS: f32 = 0.004;
+/// Beside a strong leader, topics from the tail are noise. A topic needs this fraction of the leader's belief.
+const LEAST_BESIDE_LEADER: f32 = 0.08;
 /// A category is far from the goal unless it has this many times its usual share of the belief, or else an ample share.
 const LEAST_LIFT: f32 = 1.2;
 const AMPLE_MASS: f32 = 0.2;
 /// A category goes without saying if it has this share of the belief and all of the leading services.
-const OBVIOUS_MASS: f32 = 0.6;
-const LEADERS: usize = 5;
-/// The aim is to find the likeliest service, not to order the tail, so gain is taken on a sharpened belief.
-const FIRST_SHARPNESS: f32 = 1.2;
-const LATER_SHARPNESS: f32 = 1.0;
+const OBVIOUS_MASS: f32 = 0.45;
+const LEADERS: usize = 4;
+/// The aim is to find the likeliest service, not to order the tail, so the first question splits a sharpened belief.
+const SHARPNESS: f32 = 1.2;
 /// Someone who reads past the first question has seen the results, and would have chosen one that was right.
 const SHOWN_WEIGHT: f32 = 0.1;
 /// Bits that each later question is expected to add. A yes forgoes them, since people tap one topic, so a turn's
@@ -32,8 +33,9 @@ const SHOWN_WEIGHT: f32 = 0.1;
 const LATER_GAIN: f32 = 0.3;
 /// People wrote categories and sites' menus, so those make better questions than mined words with the same gain.
 const CATEGORY_FAVOUR: f32 = 1.1;
-const LEAST_FAVOUR: f32 = 0.6;
 const GOAL_FAVOUR: f32 = 1.3;
+/// The favour of a mined word that barely counts as a topic.
+const LEAST_FAVOUR: f32 = 0.75;
 
 /// How questions are picked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -82,8 +84,8 @@ impl Belief {
         if self.likeliest.first().is_none_or(|best| best.weight >= SURE) {
             return Vec::new();
         }
-        let mut weights = self.sharpened(FIRST_SHARPNESS);
-        let mut later = self.sharpened(LATER_SHARPNESS);
+        let mut weights = self.sharpened(SHARPNESS);
+        let mut later = self.services().map(|(_, chance)| chance).collect_vec();
         later.iter_mut().take(asking.shown).for_each(|weight| *weight *= SHOWN_WEIGHT);
         normalise(&mut later);
         let mut columns = self.shortlist(asking, &weights, &later);
@@ -103,7 +105,7 @@ impl Belief {
             chosen.push(self.facts(&column, (reach * outlook.gain).min(ceiling)));
             columns.retain(|other| !overlap(asking.ontology, column.topic, other.topic));
             for (place, fit) in column.members {
-                later[place] *= crate::Reply::No.odds(fit);
+                later[place] *= Reply::No.odds(fit);
             }
             normalise(&mut later);
             weights.clone_from(&later);
@@ -161,6 +163,8 @@ impl Belief {
         }
         // A category that only hidden services are filed under must not show through others that mention its words.
         columns.retain(|column| column.members.iter().any(|(_, fit)| *fit >= ontology.topic(column.topic).belonging()));
+        let least = LEAST_BESIDE_LEADER * self.likeliest.first().map_or(0.0, |leader| leader.weight);
+        columns.retain(|column| self.facts(column, 0.0).mass >= least);
         columns
     }
 

@@ -9,8 +9,6 @@ use crate::Named;
 /// Search is often surer than it should be, so this share of the belief follows rank alone, with a heavy tail.
 const TAIL_SHARE: f32 = 0.25;
 const TAIL_EXPONENT: f32 = 1.1;
-const TAIL_OFFSET: f32 = 1.0;
-const SCORE_WEIGHT: f32 = 1.0;
 
 /// The share of the belief that a goal which is nothing but a topic's name spreads over that topic's services.
 const SPREAD_SHARE: f32 = 0.95;
@@ -86,8 +84,8 @@ impl Prior {
 /// The chances that the text alone gives to candidates that are in order, best first.
 fn by_text(candidates: &[Candidate]) -> Vec<f32> {
     let best = candidates.first().map_or(0.0, |best| best.relevance);
-    let by_score = shares(candidates.iter().map(|candidate| (SCORE_WEIGHT * (candidate.relevance - best)).exp()));
-    let by_rank = shares((0..candidates.len()).map(|rank| (rank as f32 + TAIL_OFFSET).powf(-TAIL_EXPONENT)));
+    let by_score = shares(candidates.iter().map(|candidate| (candidate.relevance - best).exp()));
+    let by_rank = shares((1..=candidates.len()).map(|rank| (rank as f32).powf(-TAIL_EXPONENT)));
     by_score.iter().zip(by_rank).map(|(score, rank)| (1.0 - TAIL_SHARE) * score + TAIL_SHARE * rank).collect()
 }
 

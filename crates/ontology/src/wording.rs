@@ -5,7 +5,8 @@ use signpost_language::lexicon::{self, Domain, PartOfSpeech};
 
 const DETERMINERS: [&str; 7] = ["a", "an", "the", "your", "my", "our", "all"];
 const PREPOSITIONS: [&str; 11] = ["of", "for", "to", "in", "on", "by", "with", "at", "from", "as", "up"];
-const ACTIVITY_ENDINGS: [&str; 8] = ["ation", "ction", "ition", "ment", "ance", "ity", "ism", "ing"];
+const ACTIVITY_ENDINGS: [&str; 12] =
+    ["ation", "ction", "ition", "ment", "ance", "ity", "ism", "ing", "ogy", "omy", "ony", "phy"];
 const DEEPEST_SPORT: usize = 5;
 
 /// A label as it is shown: with single spaces, and a capital unless its first word has its own, as "eCommerce" does.

@@ -2,6 +2,7 @@
 //!
 //! `cargo run --release -p signpost-benches --bin fuzz -- --seconds 600`
 
+mod dialog;
 mod imports;
 mod language;
 mod letor;
@@ -26,7 +27,7 @@ pub struct Target {
 }
 
 const TARGETS: &[&[Target]] =
-    &[language::TARGETS, letor::TARGETS, imports::TARGETS, mining::TARGETS, personal::TARGETS];
+    &[dialog::TARGETS, language::TARGETS, letor::TARGETS, imports::TARGETS, mining::TARGETS, personal::TARGETS];
 
 /// Inputs are at most a megabyte, so one that takes this long has hung.
 const HANG: Duration = Duration::from_secs(20);

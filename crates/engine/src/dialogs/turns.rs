@@ -165,7 +165,11 @@ impl<'a> Host<'a> {
         belief: &Belief,
     ) -> Vec<Necessary> {
         let (Some(text), ontology) = (&answer.text, &self.snapshot.ontology) else { return Vec::new() };
-        let wanted = dialog.frame.parse(text).text_without(|_| true);
+        let said = dialog.frame.parse(text);
+        let wanted = said.text_without(|_| true);
+        // The things wanted are tried alone too, since "actually I need" blurs what a short text means.
+        let objects = said.intents.iter().take(MOST_QUESTIONS).map(|intent| intent.object.as_str());
+        let wanted = objects.chain([wanted.trim()]).filter(|text| !text.is_empty()).unique().collect_vec();
         let eligible = |topic: TopicIndex| {
             ontology.is_askable(topic) && !answers.accepts(topic) && ontology.topic(topic).is_within(&grounds.scope)
         };

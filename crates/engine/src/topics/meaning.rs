@@ -39,18 +39,22 @@ pub(crate) async fn embed(engine: &Engine, progress: &Progress) -> Result<()> {
     Ok(())
 }
 
-/// The `eligible` topics that are close to a text in meaning or named in it, closest first.
+/// The `eligible` topics that are close in meaning to one of the texts or named in it, closest first.
 pub(crate) fn close_to(
     engine: &Engine,
     ontology: &Ontology,
-    text: &str,
+    texts: &[&str],
     eligible: impl Fn(TopicIndex) -> bool,
 ) -> Vec<TopicIndex> {
-    let (vectors, wanted) = (engine.topics.vectors.0.load(), engine.embedder().map(|embedder| embedder.embed(text)));
-    let similarity = |label: &String| Some(wanted.as_ref()?.similarity(vectors.get(label)?));
+    let vectors = engine.topics.vectors.0.load();
+    let wanted = texts.iter().filter_map(|text| Some(engine.embedder()?.embed(text))).collect_vec();
+    let similarity = |label: &String| {
+        let vector = vectors.get(label)?;
+        wanted.iter().map(|wanted| wanted.similarity(vector)).reduce(f32::max)
+    };
     let similar = ontology.topics().filter_map(|(index, topic)| Some((index, similarity(&topic.label)?)));
-    let named = signpost_dialog::named_topics(ontology, text);
-    let named = named.iter().map(|named| (named.topic, NAMED + (1.0 - NAMED) * named.share));
+    let named = texts.iter().flat_map(|text| signpost_dialog::named_topics(ontology, text));
+    let named = named.map(|named| (named.topic, NAMED + (1.0 - NAMED) * named.share));
     let close = named.chain(similar).filter(|(index, similarity)| *similarity >= CLOSE && eligible(*index));
     let close = close.sorted_by(|a, b| b.1.total_cmp(&a.1)).unique_by(|(index, _)| ontology.key(*index)).collect_vec();
     let least = close.first().map_or(0.0, |(_, closest)| closest.min(NAMED + NEAR_CLOSEST / 2.0) - NEAR_CLOSEST);

@@ -77,6 +77,12 @@ pub(super) fn is_always_counted(noun: &str) -> bool {
     matches!(domain(head), Some(Domain::Animal | Domain::Artifact | Domain::Person | Domain::Location))
 }
 
+/// Whether a noun stands for a subject or a stuff, which is counted only where the catalog is seen to count it.
+pub(super) fn is_seldom_counted(noun: &str) -> bool {
+    use Domain::{Attribute, Cognition, Food, Phenomenon, State, Substance};
+    matches!(domain(noun), Some(Attribute | Cognition | Food | Phenomenon | State | Substance))
+}
+
 /// Whether the plural names things that the same word as a verb is not about, as with "books" and "book a room".
 pub(super) fn is_also_a_verb(plural: &str) -> bool {
     let singular = lexicon::singular(plural);

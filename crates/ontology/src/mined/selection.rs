@@ -74,7 +74,8 @@ pub(super) fn topics(census: &Census) -> Vec<Topic> {
 
 /// Whether a singular noun takes "a", as far as the catalog's sentences tell.
 pub(super) fn is_countable(noun: &str, usage: &Usage) -> bool {
-    nouns::is_always_counted(noun) || (usage.after_article + 1) as f32 >= ARTICLE_SHARE * usage.as_head as f32
+    let articles = usage.after_article + u32::from(!nouns::is_seldom_counted(noun));
+    nouns::is_always_counted(noun) || articles as f32 > ARTICLE_SHARE * usage.as_head as f32
 }
 
 impl Candidate<'_> {
