@@ -21,7 +21,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 struct Options {
     /// A text file with one goal a line
     goals: PathBuf,
-    /// A Python with conda-forge's spacy and spacy-model-en_core_web_sm
+    /// A Python with conda-forge's spacy, spacy-model-en_core_web_sm and click
     #[arg(long)]
     python: Option<PathBuf>,
 }
