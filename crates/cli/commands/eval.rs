@@ -30,6 +30,9 @@ pub struct Args {
     /// How many services the simulated dialogs look for, spread evenly over the catalog
     #[arg(long, value_name = "COUNT", default_value_t = 1000)]
     services: usize,
+    /// Let simulated dialogs ask what is likeliest to get a yes, to see what information gain adds
+    #[arg(long)]
+    no_information_gain: bool,
     /// Measure search on labelled goals: JSON Lines of {"goal": TEXT, "relevant": [SERVICE_ID]}
     #[arg(long, value_name = "FILE")]
     goals: Option<PathBuf>,
@@ -98,7 +101,7 @@ async fn on_own_data(
     });
     let mut evaluation = engine.evaluate(from_the_log.collect(), metric, progress).await?;
     if args.tables.contains(&TableName::Dialogs) {
-        let simulation = Simulation { services: args.services, information_gain: true };
+        let simulation = Simulation { services: args.services, information_gain: !args.no_information_gain };
         evaluation.insert("dialogs".to_owned(), json!(engine.simulate_dialogs(simulation, progress).await?));
     }
     if let Some(goals) = goals {

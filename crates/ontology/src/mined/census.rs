@@ -107,7 +107,8 @@ impl Census {
     fn count(&mut self, tokens: &[Token], category: usize, public: bool) {
         let word = |token: &Token| &self.words[token.spelling as usize];
         let english = tokens.iter().filter(|token| token.stem.is_none() || word(token).is_english).count();
-        let english = english as f32 / tokens.len().max(1) as f32;
+        // One unknown word is allowed for, or every new word would make a short text look foreign.
+        let english = ((english + 1) as f32 / tokens.len().max(1) as f32).min(1.0);
         self.services += 1;
         self.english += english;
         let service = Counted { number: self.services, category, english };
@@ -134,7 +135,9 @@ impl Census {
                         let before = (end - modifiers).checked_sub(1).map(|before| word(&run[before]));
                         usage.uses += 1;
                         usage.as_head += u32::from(is_head);
-                        usage.after_article += u32::from(is_head && before.is_some_and(|before| before.is_article));
+                        // The article in "a cloud-based tool" is not the cloud's.
+                        let ends_phrase = run.get(end + 1).is_none_or(|next| next.stem.is_none());
+                        usage.after_article += u32::from(ends_phrase && before.is_some_and(|before| before.is_article));
                     }
                 }
             }

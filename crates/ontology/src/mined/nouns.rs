@@ -16,6 +16,7 @@ const MOSTLY_A_VERB: f32 = 0.7;
 const SPECIAL: f32 = 1.1;
 /// A word with more uses than this in WordNet's tagged texts is an everyday one.
 const EVERYDAY_USES: u32 = 40;
+const RARE_USES: u32 = 10;
 
 /// The grammar of one spelling.
 #[derive(Clone, Debug, Default)]
@@ -38,7 +39,8 @@ impl Word {
         if words::is_stop_word(&word) || letters < 2 && word != "3d" || word.len() > LONGEST_WORD {
             return Self { is_article: word == "a" || word == "an", ..Self::default() };
         }
-        let (usage, vagueness) = (lexicon::usage(&word), vagueness(&word));
+        let usage = Some(lexicon::usage(&word)).filter(|usage| !is_coined_noun(&word, *usage)).unwrap_or_default();
+        let vagueness = vagueness(&word);
         let is_gerund = word.ends_with("ing") && usage.can_be(Verb);
         let is_noun = vagueness != Vagueness::Grammar
             && (usage.total() == 0 || usage.share(Noun) >= NOUN_SHARE || is_gerund && usage.can_be(Noun));
@@ -55,6 +57,21 @@ impl Word {
             is_empty: vagueness == Vagueness::Empty,
         }
     }
+}
+
+/// Whether a rare word that the dictionary has only as a verb is a word joined to a common noun, as "podcast" and
+/// "download" are. Such words have become nouns since, and are treated as if the dictionary lacked them.
+fn is_coined_noun(word: &str, usage: lexicon::Usage) -> bool {
+    let is_compound = |(at, _)| {
+        let (first, second) = word.split_at(at);
+        let head = lexicon::usage(second);
+        second.len() > 3 && head.can_be(Noun) && head.total() > RARE_USES && lexicon::is_word(first)
+    };
+    (1..=RARE_USES).contains(&usage.total())
+        && usage.share(Verb) >= 1.0
+        && !word.ends_with("ing")
+        && !word.ends_with("ed")
+        && word.char_indices().skip(2).any(is_compound)
 }
 
 /// How well the dictionary alone recommends a singular noun as a topic, as a factor around 1. Things are better than
