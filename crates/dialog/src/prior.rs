@@ -96,7 +96,9 @@ fn spread(candidates: &[Candidate], by_text: &[f32], ontology: &Ontology, named:
         let topic = ontology.topic(named.topic);
         for (weight, candidate) in weights.iter_mut().zip(candidates) {
             let Some(fit) = topic.fit(candidate.slot).filter(|fit| *fit > Fit::Implied) else { continue };
-            let substance = (candidate.described as f32 / FULL_DESCRIPTION).clamp(STUB_WEIGHT, 1.0);
+            // Evidence such as earlier use shows that a service is wanted, however little its entry says.
+            let vouched_for = 1.0 - (-candidate.evidence).exp();
+            let substance = (candidate.described as f32 / FULL_DESCRIPTION).max(vouched_for).clamp(STUB_WEIGHT, 1.0);
             *weight += named.share * substance * if fit >= topic.belonging() { 1.0 } else { MENTION_WEIGHT };
             widest = widest.max(named.share);
         }
