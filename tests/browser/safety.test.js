@@ -54,8 +54,9 @@ test("markup in a goal, a service and a topic shows as text", async (t) => {
   await sees(page, "Your latest choices");
   await assertInert(page);
 
-  await server.call("POST", "/v1/dialogs", { goal: `groom my alpaca and trim its woolly fleece ${MARKUP}` });
-  for (const section of ["", "catalog", "ontology", "graphs", "preferences"]) {
+  await server.call("POST", "/v1/dialogs", { goal: "groom my <u>alpaca</u>" });
+  await sees(await visitConsole(t, server.url, ""), "groom my <u>alpaca</u>");
+  for (const section of ["catalog", "ontology", "graphs", "preferences"]) {
     await assertInert(await visitConsole(t, server.url, section));
   }
 });

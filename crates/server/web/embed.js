@@ -11,6 +11,25 @@
   frame.title = label;
   frame.allow = "clipboard-write; geolocation";
 
+  /** @param {(message: {token?: string, view?: string, close?: boolean}) => void} listener */
+  const onMessage = (listener) =>
+    addEventListener(
+      "message",
+      (event) => event.source === frame.contentWindow && event.origin === address.origin && listener(event.data),
+    );
+
+  /** Keeps the visitor and their place from page to page, since the frame may have no storage of its own. */
+  function rememberVisitor() {
+    const [tokenKey, viewKey] = [`signpost.token ${address}`, `signpost.view ${address}`];
+    const kept = { token: localStorage.getItem(tokenKey) ?? "", view: sessionStorage.getItem(viewKey) ?? "" };
+    frame.name = String(new URLSearchParams(kept));
+    onMessage(({ token, view = "" }) => {
+      if (!token) return;
+      localStorage.setItem(tokenKey, token);
+      sessionStorage.setItem(viewKey, view);
+    });
+  }
+
   /** @param {string} selector */
   function showInside(selector) {
     const parent = document.querySelector(selector);
@@ -37,14 +56,19 @@
     };
     setOpen(false);
     launcher.addEventListener("click", () => setOpen(launcher.ariaExpanded === "false"));
-    addEventListener("message", (event) => {
-      if (event.source !== frame.contentWindow || event.data !== "signpost:close") return;
+    onMessage(({ close }) => {
+      if (!close) return;
       setOpen(false);
       launcher.focus();
     });
     document.body.append(launcher, frame);
   }
 
+  try {
+    rememberVisitor();
+  } catch {
+    // Where this site has no storage either, a dialog lasts until the page changes.
+  }
   const show = () => (target ? showInside(target) : showLauncher());
   if (document.readyState === "loading") addEventListener("DOMContentLoaded", show);
   else show();

@@ -1,26 +1,29 @@
-// What differs when the page is framed by another site.
+// What differs when the page is framed by another site. Browsers may deny such a frame both cookies and storage, so the
+// host page's script keeps the visitor's token and the last view, and hands them over as the frame's name.
 
 import { post, useKey } from "../common/api.js";
 import { byId } from "../common/dom.js";
-import { remembered } from "../common/memory.js";
 
 export const isEmbedded = location.pathname.endsWith("/embed");
 
-const token = remembered("localStorage", "visitor");
-const lastView = remembered("sessionStorage", "view");
+const handedOver = new URLSearchParams(window.name);
+let token = handedOver.get("token");
 
-/** Runs before each view. A frame may get no cookies, so it carries a visitor's token instead. */
+/** The server lets only listed sites frame this page, so any parent may hear. @param {object} message */
+const tellHost = (message) => parent.postMessage(message, "*");
+
+/** Runs before each view. */
 export async function enterView() {
-  lastView.write(location.hash || null);
-  if (!token.read()) token.write((await post("v1/visitors")).token);
-  useKey(token.read());
+  token ||= (await post("v1/visitors")).token;
+  useKey(token);
+  tellHost({ token, view: location.hash });
 }
 
-/** Keeps the dialog when the host page reloads or changes, and lets Escape close the frame. */
+/** Returns to the last view, and lets Escape close the frame. */
 export function prepareFrame() {
   byId("footer").hidden = true;
-  if (!location.hash) history.replaceState(null, "", lastView.read());
+  if (!location.hash) history.replaceState(null, "", handedOver.get("view"));
   addEventListener("keydown", (event) => {
-    if (event.key === "Escape" && !document.querySelector("dialog")) parent.postMessage("signpost:close", "*");
+    if (event.key === "Escape" && !document.querySelector("dialog")) tellHost({ close: true });
   });
 }
