@@ -50,7 +50,8 @@ fn the_encoder_agrees_with_onnxruntime() {
     Signpost::with_model().with_services(&catalog());
     let embedder = Embedder::load(&dirs::cache_dir().unwrap().join("signpost/all-MiniLM-L6-v2")).unwrap();
     let (goal, too_long) = (embedder.embed("book a hotel"), "Reserve a room at an inn. ".repeat(40));
-    for (text, expected) in [("somewhere to sleep tonight", 0.332), ("Café menus, 天気予報", 0.298), (&too_long, 0.379)] {
+    for (text, expected) in [("somewhere to sleep tonight", 0.332), ("Café menus, 天気予報", 0.298), (&too_long, 0.379)]
+    {
         let similarity = goal.similarity(&embedder.embed(text));
         assert!((similarity - expected).abs() < 0.03, "{similarity} for {text}");
     }

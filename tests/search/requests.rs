@@ -25,7 +25,8 @@ fn filters_apply_before_the_cut_and_pages_never_overlap() {
 #[test]
 fn a_restricted_service_changes_nothing_for_other_callers() {
     let public = [service("pay", "Payslips", "Payroll help for staff"), service("leave", "Leave", "Holiday for staff")];
-    let secret = json!({"id": "secret", "name": "Severance calculator", "description": "Payroll for staff", "groups": ["hr"]});
+    let secret =
+        json!({"id": "secret", "name": "Severance calculator", "description": "Payroll for staff", "groups": ["hr"]});
     let server = Signpost::with_model().with_services(&public).serve();
     let outsider = server.key("application", &[]);
     let replies = || ["payroll help", "severence", "Severance calculator", "staff"].map(|goal| search(&outsider, goal));

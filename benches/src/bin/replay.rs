@@ -72,7 +72,8 @@ fn exchange(connection: &mut BufReader<TcpStream>, request: &str) -> Result<f64>
         ensure!(connection.read_line(&mut head)? > 0, "the server closed the connection");
     }
     head.make_ascii_lowercase();
-    let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")).context("a reply has no length")?;
+    let length =
+        head.lines().find_map(|line| line.strip_prefix("content-length: ")).context("a reply has no length")?;
     let mut body = vec![0; length.parse()?];
     connection.read_exact(&mut body)?;
     ensure!(head.starts_with("http/1.1 2"), "the server refused: {head}{}", String::from_utf8_lossy(&body));

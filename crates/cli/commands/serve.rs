@@ -12,6 +12,7 @@ use crate::{Context, progress};
 
 /// How long requests under way may take to finish once the server is told to stop.
 const DRAIN: Duration = Duration::from_secs(20);
+const RELEASE_MEMORY_EVERY: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,6 +41,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     };
     tokio::select! {
         failed = working => return failed,
+        () = release_memory() => {}
         () = told_to_stop => drop(stop),
     }
     tracing::info!("stopping once the requests under way have finished");
@@ -60,6 +62,14 @@ async fn prepare(engine: &Engine, starter: bool) -> anyhow::Result<()> {
         tracing::info!("made an admin key and left it in {}; move it somewhere safe", file.display());
     }
     Ok(())
+}
+
+/// The allocator returns freed memory only while it is busy, so a quiet server would stay as large as its last import.
+async fn release_memory() {
+    loop {
+        tokio::time::sleep(RELEASE_MEMORY_EVERY).await;
+        drop(tokio::task::spawn_blocking(|| mimalloc::collect(true)).await);
+    }
 }
 
 #[cfg(unix)]

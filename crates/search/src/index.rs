@@ -183,7 +183,8 @@ mod tests {
     fn any_change() -> impl Strategy<Value = (Slot, Option<Entry>)> {
         (0..40u32, proptest::option::weighted(0.8, (TEXT, TEXT, vec(TEXT, 0..3)))).prop_map(|(slot, texts)| {
             let service = texts.map(|(name, description, operations)| {
-                let operations = operations.into_iter().map(|name| Operation { name, ..Operation::default() }).collect();
+                let operations =
+                    operations.into_iter().map(|name| Operation { name, ..Operation::default() }).collect();
                 Service { id: slot.to_string(), name, description, operations, ..Service::default() }
             });
             (slot, service.map(|service| Entry { slot, source: String::new(), service }))

@@ -182,9 +182,13 @@ fn highest(scores: &[f32], count: usize, scope: &Scope) -> Vec<Slot> {
     let (mut kept, mut floor) = (Vec::new(), 0.0);
     for (number, run) in scores.chunks(RUN).enumerate() {
         if run.iter().fold(false, |any, score| any | (*score > floor)) {
-            let above =
-                ((number * RUN) as Slot..).zip(run).filter(|(slot, score)| **score > floor && scope.allows(*slot));
-            kept.extend(above.map(|(slot, score)| key(*score, slot)));
+            // Every key is written and only a wanted one is counted, since a branch here is mispredicted half the time.
+            let (mut above, mut wanted) = ([0; RUN], 0);
+            for (slot, score) in ((number * RUN) as Slot..).zip(run) {
+                above[wanted % RUN] = key(*score, slot);
+                wanted += usize::from((*score > floor) & scope.allows(slot));
+            }
+            kept.extend_from_slice(&above[..wanted]);
             if kept.len() > 2 * count {
                 floor = cut(&mut kept);
             }

@@ -90,8 +90,9 @@ impl Vectors {
 
     /// The slots of about `count` vectors that are probably the nearest to `goal`, among the slots allowed.
     pub fn near(&self, goal: &Probe, count: usize, allows: impl Fn(Slot) -> bool + Sync) -> Vec<Slot> {
-        let measure =
-            |block: &Arc<Block>| Arch::new().dispatch(Scan { block, range: 0..block.slots.len(), goal, allows: &allows });
+        let measure = |block: &Arc<Block>| {
+            Arch::new().dispatch(Scan { block, range: 0..block.slots.len(), goal, allows: &allows })
+        };
         let distances = threads::map(&self.blocks, BLOCKS_PER_THREAD, measure);
 
         let mut counts = [0; OUT_OF_REACH as usize + 1];
@@ -193,7 +194,8 @@ mod tests {
         vectors.set((0..3_000).map(|slot| (slot, vec![point(slot.into())])).collect());
         let (goal, allows) = (point(9_001), |slot: Slot| slot % 4 == 1);
         let distance = |slot: &Slot| -vectors.get(*slot)[0].similarity(&goal);
-        let nearest = (0..3_000).filter(|slot| allows(*slot)).k_smallest_by(10, |a, b| distance(a).total_cmp(&distance(b)));
+        let nearest =
+            (0..3_000).filter(|slot| allows(*slot)).k_smallest_by(10, |a, b| distance(a).total_cmp(&distance(b)));
         let found = vectors.near(&Probe::new(&goal), 60, allows);
         assert!(found.len() < 100 && found.iter().all(|slot| allows(*slot)));
         assert!(nearest.into_iter().all(|slot| found.contains(&slot)));

@@ -62,7 +62,8 @@ impl Keywords {
         let entries: Vec<&Entry> = pending.iter().filter_map(|slot| catalog.get(*slot)).map(Arc::as_ref).collect();
         let share = entries.len().div_ceil(rayon::current_num_threads()).clamp(SMALLEST_SHARE, LARGEST_SHARE);
         let segments: Vec<Segment> = entries.par_chunks(share).map(Segment::build).collect::<Result<_, _>>()?;
-        layers.extend(segments.into_iter().map(|segment| Layer { segment: segment.into(), stale: FxHashSet::default() }));
+        layers
+            .extend(segments.into_iter().map(|segment| Layer { segment: segment.into(), stale: FxHashSet::default() }));
         Ok(Self { layers, ..Self::default() })
     }
 
@@ -89,7 +90,9 @@ impl Keywords {
 
     /// The services whose name or id has this key.
     pub fn named(&self, key: u64) -> impl Iterator<Item = Slot> {
-        self.layers.iter().flat_map(move |layer| layer.segment.tables.names.get(key).filter(|slot| !layer.stale.contains(slot)))
+        self.layers
+            .iter()
+            .flat_map(move |layer| layer.segment.tables.names.get(key).filter(|slot| !layer.stale.contains(slot)))
     }
 
     /// The indexed words within `typos` edits of `word`, each with its distance. Some may be of stale services.
@@ -102,7 +105,8 @@ impl Keywords {
     }
 
     pub fn restore(saved: SavedKeywords) -> tantivy::Result<Self> {
-        let layers = saved.into_iter().map(|(segment, stale)| Ok(Layer { segment: Segment::restore(segment)?.into(), stale }));
+        let layers =
+            saved.into_iter().map(|(segment, stale)| Ok(Layer { segment: Segment::restore(segment)?.into(), stale }));
         Ok(Self { layers: layers.collect::<tantivy::Result<_>>()?, ..Self::default() })
     }
 }

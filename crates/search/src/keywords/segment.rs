@@ -131,7 +131,8 @@ impl Segment {
 
     fn open(directory: RamDirectory, tables: Tables) -> tantivy::Result<Self> {
         let segments = tantivy::Index::open(directory.clone())?.searchable_segments()?;
-        let only = segments.first().ok_or_else(|| TantivyError::InternalError("the index has no segment".to_owned()))?;
+        let only =
+            segments.first().ok_or_else(|| TantivyError::InternalError("the index has no segment".to_owned()))?;
         let reader = SegmentReader::open(only)?;
         let readers = reader.schema().fields().map(|(field, _)| reader.inverted_index(field));
         Ok(Self { directory, readers: readers.collect::<tantivy::Result<_>>()?, tables })
