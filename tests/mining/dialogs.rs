@@ -55,9 +55,10 @@ fn a_topic_that_only_the_sites_know_is_asked_and_leads_to_its_service() {
             answer(&turn, "no", turn["questions"].as_array().unwrap().iter().map(|question| &question["id"]).collect());
     }
     let turn = answer(&turn, "yes", vec![&json!("glamping")]);
-    let mut leading = ids(&turn)[..2].to_vec();
-    leading.sort();
-    assert_eq!(leading, ["alder", "birch"]);
+    assert_eq!(ids(&turn)[0], "alder");
+    // An answer is evidence and no filter, so hostels, which fit the goal's words best, stay near until refused.
+    let turn = answer(&turn, "no", vec![&json!("yurt"), &json!("hostel")]);
+    assert_eq!(ids(&turn)[0], "birch", "{turn}");
 }
 
 #[test]

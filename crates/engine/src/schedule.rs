@@ -10,7 +10,6 @@ use crate::{Engine, Progress, Result};
 
 const FOLLOW_EVERY: Duration = Duration::from_millis(200);
 const LOOK_FOR_WORK_EVERY: Duration = Duration::from_secs(1);
-const TIDY_EVERY: Duration = Duration::from_secs(3600);
 const SECONDS_PER_HOUR: f64 = 3600.0;
 
 impl Engine {
@@ -24,7 +23,10 @@ impl Engine {
         });
         self.repeat(&mut tasks, "refreshing sources", LOOK_FOR_WORK_EVERY, crate::imports::run_due);
         self.repeat(&mut tasks, "retraining", LOOK_FOR_WORK_EVERY, crate::training::run_due);
-        self.repeat(&mut tasks, "tidying", TIDY_EVERY, |engine| async move {
+        // A dialog should not outstay a short lifetime by much.
+        let hours = (self.settings.retention.dialog_hours / 10.0).min(1.0);
+        let pause = Duration::try_from_secs_f64(hours * SECONDS_PER_HOUR).unwrap_or_default().max(LOOK_FOR_WORK_EVERY);
+        self.repeat(&mut tasks, "tidying", pause, |engine| async move {
             engine.exclusively("tidying", engine.tidy()).await.map(drop)
         });
         tasks
