@@ -113,6 +113,8 @@ impl Package {
             for (position, reason) in table.broken_rows.drain(..) {
                 reading.warn(Position::Named(path.clone()).within(position), format!("skipped: {reason}"));
             }
+            // A repeated row says nothing new, and would multiply the work of every join through it.
+            table.rows = table.rows.into_iter().unique_by(|row| row.cells.clone()).collect();
             for (_, row) in records(table) {
                 for (column, id) in row
                     .fields()

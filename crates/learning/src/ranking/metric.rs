@@ -8,6 +8,9 @@ use serde::Deserialize;
 
 use super::Lists;
 
+/// Up to this many wanted rows in a list, scanning for each is quicker than sorting.
+const FEW_WANTED: usize = 16;
+
 /// A measure of one list's order, from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
@@ -89,21 +92,55 @@ impl<'a> Judge<'a> {
 
     pub fn measure(&self, scores: &[f32]) -> Vec<f64> {
         let mut measures = vec![0.0; self.lists.len()];
-        for Wanted { list, span, row, worth } in &self.wanted {
+        for wanted in self.wanted.chunk_by(|left, right| left.list == right.list) {
+            measures[wanted[0].list] = if wanted.len() <= FEW_WANTED {
+                self.by_scanning(wanted, scores)
+            } else {
+                self.by_sorting(wanted, scores)
+            };
+        }
+        measures
+    }
+
+    /// One list's measure, from a pass over it for each wanted row.
+    fn by_scanning(&self, wanted: &[Wanted], scores: &[f32]) -> f64 {
+        let earned = |Wanted { span, row, worth, .. }: &Wanted| {
             let (own, rivals) = (scores[*row], &scores[span.clone()]);
-            let (above, level) = standing(own, rivals, self.lists.stands_for()[span.clone()].iter().copied());
-            let (wanted_above, wanted_level) = match self.metric {
+            let among_all = standing(own, rivals, self.lists.stands_for()[span.clone()].iter().copied());
+            let among_wanted = match self.metric {
                 Metric::Map => {
                     standing(own, rivals, self.lists.grades()[span.clone()].iter().map(|g| f32::from(*g > 0)))
                 }
                 _ => (0, 1),
             };
-            let wanted_per_tie = (wanted_level - 1) as f64 / (level - 1).max(1) as f64;
-            let credit =
-                |tie: usize| self.metric.credit(above + tie, wanted_above as f64 + tie as f64 * wanted_per_tie);
-            measures[*list] += worth * (0..level).map(credit).sum::<f64>() / level as f64;
+            worth * self.tied_credit(among_all, among_wanted)
+        };
+        wanted.iter().map(earned).sum()
+    }
+
+    /// The same measure from one sort, since a pass for each of many wanted rows would take quadratic time.
+    fn by_sorting(&self, wanted: &[Wanted], scores: &[f32]) -> f64 {
+        let mut rows: Vec<usize> = wanted[0].span.clone().collect();
+        rows.sort_unstable_by(|left, right| scores[*right].total_cmp(&scores[*left]));
+        let (mut above, mut wanted_above, mut measure) = (0.0, 0, 0.0);
+        for tied in rows.chunk_by(|left, right| scores[*left] == scores[*right]) {
+            let level: f32 = tied.iter().map(|row| self.lists.stands_for()[*row]).sum();
+            let places = tied.iter().filter_map(|row| wanted.binary_search_by_key(row, |each| each.row).ok());
+            let (count, worth) = places.fold((0, 0.0), |(count, worth), at| (count + 1, worth + wanted[at].worth));
+            if count > 0 {
+                let among_all = (f32::round(above) as usize, (level.round() as usize).max(1));
+                measure += worth * self.tied_credit(among_all, (wanted_above, count));
+            }
+            (above, wanted_above) = (above + level, wanted_above + count);
         }
-        measures
+        measure
+    }
+
+    /// A wanted row's mean credit over the orders of its ties, given its standing among all rows and among the wanted.
+    fn tied_credit(&self, (above, level): (usize, usize), (wanted_above, wanted_level): (usize, usize)) -> f64 {
+        let wanted_per_tie = (wanted_level - 1) as f64 / (level - 1).max(1) as f64;
+        let credit = |tie: usize| self.metric.credit(above + tie, wanted_above as f64 + tie as f64 * wanted_per_tie);
+        (0..level).map(credit).sum::<f64>() / level as f64
     }
 }
 
@@ -148,5 +185,27 @@ impl TryFrom<String> for Metric {
 
     fn try_from(text: String) -> Result<Self, String> {
         text.parse()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::SmallRng;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn sorting_and_scanning_give_one_measure() {
+        let mut random = SmallRng::seed_from_u64(1);
+        for metric in [Metric::Precision(3), Metric::Recall(5), Metric::Ndcg(10), Metric::Map].repeat(25) {
+            let mut lists = Lists::new(["unused".to_owned()].into());
+            lists.push((0..60).map(|_| (vec![0.0], random.random_range(0..3))));
+            let scores: Vec<f32> = (0..60).map(|_| f32::from(random.random_range(0..12_u8))).collect();
+            let judge = Judge::new(metric, &lists);
+            assert!(
+                (judge.by_sorting(&judge.wanted, &scores) - judge.by_scanning(&judge.wanted, &scores)).abs() < 1e-9
+            );
+        }
     }
 }
