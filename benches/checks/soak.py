@@ -81,8 +81,8 @@ def soak(binary: str, scratch: Path, clients: int, seconds: int) -> bool:
     try:
         while server.poll() is None and not Caller(port, key).call("/ready"):
             time.sleep(0.2)
-        until, callers = time.monotonic() + seconds, [Caller(port, key) for _ in range(clients + 1)]
-        threads = [threading.Thread(target=use, args=(c, services, n, until)) for n, c in enumerate(callers[1:])]
+        until, callers = time.monotonic() + seconds, [Caller(port, key) for _ in range(clients)]
+        threads = [threading.Thread(target=use, args=(c, services, n, until)) for n, c in enumerate(callers)]
         for thread in threads:
             thread.start()
         memory = []
@@ -90,12 +90,12 @@ def soak(binary: str, scratch: Path, clients: int, seconds: int) -> bool:
             if tenth == 1:
                 importing = subprocess.Popen([binary, "import", scratch / "extra.jsonl"], env=environment)
             if tenth in (2, 4):
-                callers[0].call("/v1/admin/training", {})
+                Caller(port, key).call("/v1/admin/training", {})
             time.sleep(seconds / 10)
             memory.append(resident_megabytes(server.pid))
         for thread in threads:
             thread.join()
-        jobs = [f"{job['kind']} {job['state']}" for job in callers[0].call("/v1/admin/jobs")["jobs"]]
+        jobs = [f"{job['kind']} {job['state']}" for job in Caller(port, key).call("/v1/admin/jobs")["jobs"]]
         imported = importing.wait() == 0
     finally:
         server.terminate()
