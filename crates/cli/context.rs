@@ -35,7 +35,10 @@ impl Context {
     /// Prints a result as JSON under `--json`, and otherwise as `describe` words it.
     pub fn print<T: Serialize>(&self, result: &T, describe: impl FnOnce(&T) -> String) -> anyhow::Result<()> {
         let text = if self.json { serde_json::to_string_pretty(result)? } else { printable(&describe(result)) };
-        Ok(writeln!(std::io::stdout(), "{}", text.trim_end())?)
+        if !text.is_empty() {
+            writeln!(std::io::stdout(), "{}", text.trim_end())?;
+        }
+        Ok(())
     }
 
     pub async fn close(&self) {

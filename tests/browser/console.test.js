@@ -81,6 +81,15 @@ test("a service is found in the catalog, edited and deleted", async (t) => {
   await sees(page, "1 to 10 of 10");
 });
 
+test("adding a service never replaces the one that has its id", async (t) => {
+  const page = await visitConsole(t, server.url, "catalog");
+  await page.getByText("Add a service").click();
+  await page.getByLabel("Record").fill(JSON.stringify({ id: "hotels/elm", name: "Rival" }));
+  await press(page, "Save");
+  assert.match(await page.getByRole("alert").innerText(), /belongs to the source/);
+  assert.equal((await server.call("GET", "/v1/services/hotels/elm")).name, "Elm Hotel");
+});
+
 test("a topic edit reaches dialogs, and can be undone", async (t) => {
   const page = await visitConsole(t, server.url, "ontology");
   const questions = async () =>

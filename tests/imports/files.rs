@@ -125,3 +125,33 @@ fn a_usage_log_counts_once_and_its_bad_rows_are_named() {
     assert_eq!(import(&signpost, &arguments)["events"], json!({"stored": 0, "repeated": 2, "refused": 2}));
     assert_eq!(signpost.run(&["sources", "--json"]).json().as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn a_record_that_moves_between_files_in_two_steps_stays() {
+    let signpost = Signpost::keywords_only();
+    signpost.write("all/old.jsonl", records(&["a", "b"]));
+    import(&signpost, &["all"]);
+    signpost.write("all/new.jsonl", records(&["b", "c"]));
+    assert_eq!(counts(&import(&signpost, &["all"])), [1, 0, 2, 0]);
+    signpost.write("all/old.jsonl", records(&["a"]));
+    assert_eq!(counts(&import(&signpost, &["all"])), [0, 0, 3, 0]);
+}
+
+#[test]
+fn the_tables_of_a_broken_package_are_not_taken_for_services() {
+    let signpost = Signpost::keywords_only();
+    signpost.write("aid/services.csv", b"id,organization_id,name,status\ns1,o1,Caf\xe9,active");
+    signpost.write("aid/organizations.csv", "id,name\no1,Parish Aid");
+    assert!(signpost.run(&["import", "aid"]).failed().contains("services.csv, line 2: this is not UTF-8"));
+    assert_eq!(exported_ids(&signpost), [""; 0]);
+}
+
+#[test]
+fn a_mistaken_folder_or_source_is_named() {
+    let signpost = Signpost::keywords_only();
+    signpost.write("notes/a.md", "# One");
+    signpost.write("notes/b.md", "# Two");
+    assert_eq!(signpost.run(&["import", "notes"]).failed().matches("the known ones are").count(), 1);
+    assert!(signpost.run(&["export", "--source", "notes"]).failed().contains("no source named"));
+    assert!(signpost.run(&["ask", "tides"]).stderr.contains("the catalog is empty"));
+}

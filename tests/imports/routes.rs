@@ -97,3 +97,21 @@ fn browsing_pages_by_name_and_hides_restricted_services() {
     assert_eq!(staff.get("/v1/services/1").ok()["groups"], json!(["staff"]));
     assert!(public.get("/v1/services?limit=0").problem(422).contains("limit"));
 }
+
+#[test]
+fn restricting_a_source_reaches_the_services_that_are_not_read_again() {
+    let signpost = Signpost::keywords_only();
+    signpost.write("all/one.jsonl", records(&["edited", "plain"]));
+    signpost.write("all/two.jsonl", records(&["broken"]));
+    import(&signpost, &["all"]);
+    signpost.serve().admin().put("/v1/admin/services/edited", json!({"name": "By hand"})).ok();
+    signpost.write("all/two.jsonl", "{");
+    assert_eq!(counts(&import(&signpost, &["all", "--groups", "hr, sales"])), [0, 3, 0, 0]);
+    let services = signpost.export();
+    assert!(services.iter().all(|service| service["groups"] == json!(["hr", "sales"])), "{services:?}");
+    assert_eq!(services[0]["name"], "By hand");
+
+    let lifted = signpost.run(&["import", "all", "--groups", ""]).ok();
+    assert!(lifted.contains("\"edited\" was not read again, so it stays for hr and sales"), "{lifted}");
+    assert_eq!(ids(&signpost.serve().anonymous().get("/v1/services").ok()), ["plain"]);
+}

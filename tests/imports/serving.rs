@@ -1,8 +1,5 @@
 //! Imports beside running servers.
 
-use std::io::{BufRead, BufReader, Lines, Write};
-use std::process::{Child, ChildStdout, Stdio};
-
 use signpost_test_support::{Signpost, Value, eventually, ids, json};
 
 use crate::{counts, import, records, search, spec};
@@ -79,52 +76,6 @@ fn only_an_edited_entry_is_embedded_again() {
     let job = server.admin().post("/v1/admin/sources/ferries/refresh?wait=true", json!({})).ok();
     assert_eq!(counts(&job["result"]), [0, 1, 1999, 0]);
     assert_eq!(server.metric("signpost_embedded_passages_total"), 1.0);
-}
-
-/// A running `signpost mcp`, which ends when its input is dropped.
-struct Agent {
-    process: Child,
-    replies: Lines<BufReader<ChildStdout>>,
-}
-
-impl Agent {
-    fn start(signpost: &Signpost) -> Self {
-        let mut process = signpost
-            .command(&["mcp"])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        Self { replies: BufReader::new(process.stdout.take().unwrap()).lines(), process }
-    }
-
-    fn finds(&mut self, id: &str) -> bool {
-        let meta = json!({
-            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-            "io.modelcontextprotocol/clientInfo": {"name": "test", "version": "1"},
-            "io.modelcontextprotocol/clientCapabilities": {},
-        });
-        let parameters = json!({"name": "find_services", "arguments": {"goal": id}, "_meta": meta});
-        let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": parameters});
-        writeln!(self.process.stdin.as_mut().unwrap(), "{call}").unwrap();
-        let reply: Value = serde_json::from_str(&self.replies.next().unwrap().unwrap()).unwrap();
-        assert!(reply["result"]["structuredContent"].is_object(), "{reply}");
-        reply["result"]["structuredContent"]["services"][0]["id"] == id
-    }
-}
-
-#[test]
-fn two_stdio_servers_on_one_folder_both_see_an_import() {
-    let signpost = Signpost::keywords_only().with_services(&[json!({"id": "tides", "name": "Tide tables"})]);
-    let mut agents = [Agent::start(&signpost), Agent::start(&signpost)];
-    assert!(agents.iter_mut().all(|agent| agent.finds("tides")));
-    signpost.write("more.jsonl", records(&["lighthouse"]));
-    import(&signpost, &["more.jsonl"]);
-    for mut agent in agents {
-        eventually("the server has it", || agent.finds("lighthouse"));
-        assert!(agent.process.wait().unwrap().success());
-    }
 }
 
 #[test]

@@ -42,8 +42,8 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     if interactive {
         eprintln!("{}", if message.is_some() { HINT } else { "What would you like to do?" });
     }
-    if args.server.is_none() {
-        context.load().await?;
+    if args.server.is_none() && context.load().await?.snapshot().catalog.is_empty() {
+        eprintln!("warning: the catalog is empty; `signpost import` adds services, and --data names another folder");
     }
     let (mut dialog, mut turn) = (None, Value::Null);
     while let Some(message) = message.take().map_or_else(|| read_message(interactive), |goal| Ok(Some(goal)))? {

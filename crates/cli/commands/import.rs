@@ -90,7 +90,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         refresh_seconds: args.every,
         auth_variable: args.auth_variable,
         auth_header: args.auth_header,
-        groups: args.groups.map(|groups| groups.into_iter().filter(|group| !group.is_empty()).collect()),
+        groups: args.groups,
         time_zone: args.time_zone,
         ..args.manner.options()
     };
@@ -141,14 +141,16 @@ pub(super) async fn run_all(imports: Vec<Import>, context: &Context) -> anyhow::
 pub(super) fn describe(summary: &Summary) -> String {
     let Summary { source, added, changed, unchanged, removed, .. } = summary;
     let mut lines: Vec<String> = summary.warnings.iter().map(|warning| format!("warning: {warning}")).collect();
-    lines.extend((summary.unlisted_warnings > 0).then(|| format!("warning: and {} more", summary.unlisted_warnings)));
+    if summary.unlisted_warnings > 0 {
+        lines.push(format!("warning: and {} more", summary.unlisted_warnings));
+    }
     let copies = summary.copies.iter().take(NAMED_COPIES);
     lines.extend(copies.map(|copy| {
         format!("note: {:?} is a copy or version of {:?}, which results show first", copy.id, copy.shown_as)
     }));
-    lines.extend(
-        (summary.copies.len() > NAMED_COPIES).then(|| "note: there are more copies, which --json lists".to_owned()),
-    );
+    if summary.copies.len() > NAMED_COPIES {
+        lines.push("note: there are more copies, which --json lists".to_owned());
+    }
     if summary.dry_run {
         for (verb, ids) in
             [("add", &summary.added_ids), ("change", &summary.changed_ids), ("remove", &summary.removed_ids)]

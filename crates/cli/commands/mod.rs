@@ -18,6 +18,12 @@ mod sources;
 mod train;
 mod users;
 
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+
+use signpost_catalog::formats::{text, unpack};
+
 use crate::Context;
 
 #[derive(clap::Subcommand)]
@@ -30,7 +36,7 @@ pub enum Command {
     Import(import::Args),
     /// Print the catalog as service records, one a line
     Export(export::Args),
-    /// List, add, refresh and remove the sources of the catalog
+    /// List, refresh and remove the sources that `import` has added
     Sources(sources::Args),
     /// Mine topics from the menus and forms of websites
     Mine(mine::Args),
@@ -80,4 +86,9 @@ impl Command {
             Self::Completions(args) => completions::run(args, context).await,
         }
     }
+}
+
+/// The text of a file, which may be gzipped.
+fn text_of(path: &Path, max_bytes: u64) -> anyhow::Result<String> {
+    Ok(text(&unpack(BufReader::new(File::open(path)?), max_bytes)?)?.into_owned())
 }

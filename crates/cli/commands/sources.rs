@@ -16,8 +16,6 @@ pub struct Args {
 enum Action {
     /// List the sources, with how their last import went (the default)
     List,
-    /// Add a source or change its settings; the same as `signpost import`
-    Add(import::Args),
     /// Read sources again
     Refresh {
         /// The sources to read [default: all that can be]
@@ -41,7 +39,6 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
             true => "There are no sources. Add one with `signpost import`.".to_owned(),
             false => sources.iter().map(describe).join("\n"),
         }),
-        Action::Add(args) => import::run(args, context).await,
         Action::Refresh { mut names, manner } => {
             if names.is_empty() {
                 let sources = engine.list_sources().await?.into_iter();
@@ -51,9 +48,10 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
                 .await
         }
         Action::Remove { name, dry_run } => {
-            let mut summary = [engine.remove_source(&name, dry_run).await?];
-            progress::show(async |progress| engine.finish_imports(&mut summary, progress).await).await?;
-            context.print(&summary[0], import::describe)
+            let mut summary = engine.remove_source(&name, dry_run).await?;
+            let summaries = std::slice::from_mut(&mut summary);
+            progress::show(async |progress| engine.finish_imports(summaries, progress).await).await?;
+            context.print(&summary, import::describe)
         }
     }
 }

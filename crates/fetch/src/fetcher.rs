@@ -1,15 +1,12 @@
-//! Sending a request and reading its reply, within a policy.
+//! Sending a request and following its redirects, within a policy.
 
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use reqwest::header::{CONTENT_TYPE, HeaderMap};
-use reqwest::{Client, StatusCode, redirect};
-use serde::de::DeserializeOwned;
-use url::Url;
+use reqwest::{Client, redirect};
 
 use crate::guard::PublicOnly;
-use crate::{Cause, Policy, Request, Result};
+use crate::{Cause, Incoming, Policy, Request, Response, Result};
 
 const USER_AGENT: &str = concat!("Signpost/", env!("CARGO_PKG_VERSION"));
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
@@ -55,7 +52,7 @@ impl Fetcher {
             outgoing = outgoing.body(body.clone());
         }
         let reply = outgoing.headers(request.headers.clone()).timeout(time_left).send().await.map_err(failed)?;
-        Ok(Incoming { reply, received: 0, max_bytes: policy.max_bytes, timeout: policy.timeout })
+        Ok(Incoming::new(reply, policy))
     }
 
     fn client(&self, guarded: bool) -> reqwest::Result<&Client> {
@@ -68,90 +65,5 @@ impl Fetcher {
         // A proxy would look names up itself, out of the guard's sight.
         let client = if guarded { builder.no_proxy().dns_resolver(PublicOnly) } else { builder }.build()?;
         Ok(cell.get_or_init(|| client))
-    }
-}
-
-/// A reply whose body is still arriving.
-#[derive(Debug)]
-pub struct Incoming {
-    reply: reqwest::Response,
-    received: u64,
-    max_bytes: u64,
-    timeout: Duration,
-}
-
-impl Incoming {
-    /// The reply's status.
-    pub fn status(&self) -> StatusCode {
-        self.reply.status()
-    }
-
-    /// A header's value, if it is there and is text.
-    pub fn header(&self, name: &str) -> Option<&str> {
-        self.reply.headers().get(name)?.to_str().ok()
-    }
-
-    /// The size that the server announces for the body.
-    pub fn length(&self) -> Option<u64> {
-        self.reply.content_length()
-    }
-
-    /// The reply itself if its status is 2xx, and otherwise [`Cause::Status`].
-    pub fn success(self) -> Result<Self> {
-        if self.status().is_success() { Ok(self) } else { Err(Cause::Status(self.status()).at(self.reply.url())) }
-    }
-
-    /// The next piece of the body, or nothing at its end.
-    pub async fn chunk(&mut self) -> Result<Option<Vec<u8>>> {
-        let chunk = self.reply.chunk().await.map_err(|error| Cause::of(error, self.timeout).at(self.reply.url()))?;
-        self.received += chunk.as_ref().map_or(0, |chunk| chunk.len() as u64);
-        if self.received > self.max_bytes {
-            return Err(Cause::TooLarge(self.max_bytes).at(self.reply.url()));
-        }
-        Ok(chunk.map(Vec::from))
-    }
-
-    /// Reads the rest of the body.
-    pub async fn read(mut self) -> Result<Response> {
-        if self.length().is_some_and(|length| length > self.max_bytes) {
-            return Err(Cause::TooLarge(self.max_bytes).at(self.reply.url()));
-        }
-        let mut body = Vec::new();
-        while let Some(chunk) = self.chunk().await? {
-            body.extend(chunk);
-        }
-        let headers = std::mem::take(self.reply.headers_mut());
-        Ok(Response { url: self.reply.url().clone(), status: self.status(), headers, body })
-    }
-
-    pub(crate) fn redirect_of(&self, request: &Request) -> Result<Option<Request>> {
-        request.redirected(self.status(), self.reply.headers())
-    }
-}
-
-/// A whole reply.
-#[derive(Debug)]
-pub struct Response {
-    /// The address that answered, after redirects.
-    pub url: Url,
-    pub status: StatusCode,
-    headers: HeaderMap,
-    pub body: Vec<u8>,
-}
-
-impl Response {
-    /// A header's value, if it is there and is text.
-    pub fn header(&self, name: &str) -> Option<&str> {
-        self.headers.get(name)?.to_str().ok()
-    }
-
-    /// The `Content-Type` header, or an empty text.
-    pub fn content_type(&self) -> &str {
-        self.header(CONTENT_TYPE.as_str()).unwrap_or_default()
-    }
-
-    /// The body, read as JSON.
-    pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
-        serde_json::from_slice(&self.body).map_err(|error| Cause::InvalidReply(error.to_string()).at(&self.url))
     }
 }

@@ -39,7 +39,7 @@ const fn v6(first: u16, second: u16, prefix: u8) -> Ipv6Net {
 }
 
 /// Whether an address belongs to the public internet. An IPv4 address wrapped in IPv6 is judged as itself.
-pub fn is_public(address: IpAddr) -> bool {
+fn is_public(address: IpAddr) -> bool {
     match address.to_canonical() {
         IpAddr::V4(address) => !SPECIAL_V4.iter().any(|block| block.contains(&address)),
         IpAddr::V6(address) if NAT64.contains(&address) => is_public(Ipv4Addr::from(address.to_bits() as u32).into()),

@@ -15,7 +15,7 @@ use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::timeout::RequestBodyTimeoutLayer;
 
 use crate::problem::{Kind, Problem};
-use crate::{access, connections, load, mcp, observe, openapi, routes};
+use crate::{access, connections, load, mcp, observe, openapi, origins, routes};
 
 /// The longest pause allowed while a request's body arrives.
 const BODY_PAUSE: Duration = Duration::from_secs(30);
@@ -32,7 +32,7 @@ pub struct App {
 impl App {
     /// A server that answers only `/health` until [`App::open`] is called.
     pub fn new(engine: Engine) -> Result<Self> {
-        access::check_settings(&engine.settings.server)?;
+        origins::check_settings(&engine.settings.server)?;
         let load = Arc::new(load::Limiter::new(&engine.settings.limits));
         Ok(Self { engine, load, metrics: observe::install_recorder()?, open: Arc::default() })
     }
@@ -86,7 +86,7 @@ fn router(app: &App) -> Router {
             axum::response::IntoResponse::into_response(Problem::from(Error::internal("a handler panicked")))
         }))
         .layer(from_fn_with_state(app.clone(), access::admit))
-        .layer(access::cors(&app.engine.settings.server))
+        .layer(origins::cors(&app.engine.settings.server))
         .layer(axum::middleware::from_fn(observe::record))
         .with_state(app.clone())
 }

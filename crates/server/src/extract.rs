@@ -3,16 +3,22 @@
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, HeaderName, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use signpost_catalog::Groups;
 use signpost_engine::{Caller, Error};
 
 use crate::problem::{Kind, Problem, Reply};
 
 /// Beyond this size a body is parsed off the async threads.
 const SMALL_BODY: usize = 64 << 10;
+
+/// A header's value, which is empty if it is not plain text.
+pub(crate) fn header_text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
+    headers.get(name).map(|value| value.to_str().unwrap_or_default())
+}
 
 /// A JSON request or reply.
 pub(crate) struct Json<T>(pub T);
@@ -21,7 +27,7 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Json<T> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, state: &S) -> Reply<Self> {
-        let media_type = request.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
+        let media_type = header_text(request.headers(), header::CONTENT_TYPE);
         let essence = media_type.and_then(|value| value.split(';').next()).unwrap_or_default();
         // Demanding this type also keeps a plain form on another site from posting here.
         if !essence.trim().eq_ignore_ascii_case("application/json") {
@@ -65,10 +71,7 @@ pub(crate) fn holds_nul(json: &[u8]) -> bool {
 
 impl<T: Serialize> IntoResponse for Json<T> {
     fn into_response(self) -> Response {
-        match serde_json::to_vec(&self.0) {
-            Ok(body) => ([(header::CONTENT_TYPE, "application/json")], body).into_response(),
-            Err(error) => Problem::from(Error::internal(error)).into_response(),
-        }
+        axum::Json(self.0).into_response()
     }
 }
 
@@ -121,5 +124,25 @@ impl<S: Send + Sync> FromRequestParts<S> for Who {
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Reply<Self> {
         Ok(Self(parts.extensions.remove().ok_or_else(|| Error::internal("the route lies outside the access layer"))?))
+    }
+}
+
+/// The user whom the path names, if the caller may act for them, and the caller's groups.
+pub(crate) struct User {
+    pub name: String,
+    pub groups: Groups,
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for User {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Reply<Self> {
+        #[derive(Deserialize)]
+        struct Named {
+            user: String,
+        }
+        let Path(Named { user }) = Path::from_request_parts(parts, state).await?;
+        let Who(caller) = Who::from_request_parts(parts, state).await?;
+        Ok(Self { name: caller.user(&user)?, groups: caller.groups })
     }
 }

@@ -8,7 +8,9 @@ mod load;
 pub mod mcp;
 mod observe;
 mod openapi;
+mod origins;
 mod problem;
 mod routes;
+mod visitors;
 
 pub use app::{App, serve};

@@ -43,13 +43,14 @@ struct Options {
     seconds: u64,
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// Where an input that fails is left
-    #[arg(long, default_value = "target/fuzz-failure")]
-    failure: PathBuf,
+    /// Where each target leaves its slowest input, or one that fails
+    #[arg(long, default_value = "target/fuzz-inputs")]
+    keep: PathBuf,
 }
 
 fn main() -> anyhow::Result<()> {
     let options = Options::parse();
+    std::fs::create_dir_all(&options.keep)?;
     let wanted =
         |target: &&Target| options.names.is_empty() || options.names.iter().any(|name| target.name.contains(name));
     for target in TARGETS.iter().copied().flatten().filter(wanted) {
@@ -69,15 +70,20 @@ fn fuzz(target: &'static Target, options: &Options) -> anyhow::Result<(u64, Dura
     })?;
     let (mut random, started) = (SmallRng::seed_from_u64(options.seed), Instant::now());
     let (mut inputs, mut slowest) = (0, Duration::ZERO);
+    let kept = options.keep.join(target.name);
     while started.elapsed().as_secs() < options.seconds {
         let (input, began) = (mutation::mutated(target.seeds, &mut random), Instant::now());
         ask.send(input.clone())?;
         if let Err(error) = answered.recv_timeout(HANG) {
-            std::fs::write(&options.failure, input)?;
+            std::fs::write(&kept, input)?;
             let fault = if error == mpsc::RecvTimeoutError::Timeout { "hung" } else { "panicked" };
-            bail!("{} {fault} on input {inputs}, which is in {}", target.name, options.failure.display());
+            bail!("{} {fault} on input {inputs}, which is in {}", target.name, kept.display());
         }
-        (inputs, slowest) = (inputs + 1, slowest.max(began.elapsed()));
+        inputs += 1;
+        if began.elapsed() > slowest {
+            slowest = began.elapsed();
+            std::fs::write(&kept, input)?;
+        }
     }
     Ok((inputs, slowest))
 }

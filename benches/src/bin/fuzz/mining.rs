@@ -25,8 +25,8 @@ fn mine(bytes: &[u8]) {
 }
 
 fn read_and_write(bytes: &[u8]) {
-    if let Ok(ontology) = read_text(bytes) {
+    if let Ok(ontology) = read_text(&String::from_utf8_lossy(bytes)) {
         let written = OntologyFormat::Text.write(&ontology);
-        assert!(read_text(written.as_bytes()).is_ok(), "an export cannot be imported: {written}");
+        assert!(read_text(&written).is_ok(), "an export cannot be imported: {written}");
     }
 }

@@ -4,7 +4,7 @@ use signpost_catalog::{Attribute, Catalog, Filter, Groups, Service};
 use signpost_learning::preferences::{Definitions, Table};
 
 pub const TARGETS: &[crate::Target] = &[crate::Target {
-    name: "preference_definitions",
+    name: "preference-definitions",
     seeds: &[
         br#"{"computed": {"cost": "(price * rate - 1) / 2 ^ -price", "rate": {"from": "currency", "values": {"EUR": 1.1}}}}"#,
         br#"{"preferences": {"cheap": {"attribute": "price", "best": "lower", "limit": 100, "synonyms": ["low cost"]}}}"#,

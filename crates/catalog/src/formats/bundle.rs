@@ -17,12 +17,7 @@ pub(super) fn bundle(root: &mut Value, input: &Input, reading: &mut Reading) {
         if files.contains_key(&path) {
             continue;
         }
-        let text = if bytes > input.max_bytes {
-            Err("the files together are over the size limit".to_owned())
-        } else {
-            input.saved_text(&path)
-        };
-        bytes += text.as_ref().map_or(0, |text| text.len() as u64);
+        let text = input.part_text(&path, &mut bytes);
         let mut document =
             text.and_then(|text| tree::either(&text).map_err(|error| error.to_string())).unwrap_or_else(|reason| {
                 bundler.refused.push((path.clone(), reason));
@@ -30,7 +25,9 @@ pub(super) fn bundle(root: &mut Value, input: &Input, reading: &mut Reading) {
             });
         bundler.redirect(&mut document, &path);
         // A whole API that another borrows a schema from is still an API of its own.
-        reading.parts.extend((!document.is_null() && !super::openapi::is_document(&document)).then(|| path.clone()));
+        if !document.is_null() && !super::openapi::is_document(&document) {
+            reading.parts.push(path.clone());
+        }
         files.insert(path, document);
     }
     for (file, reason) in bundler.refused {
@@ -70,10 +67,11 @@ impl Bundler<'_> {
         if file.is_empty() && from == self.root_path {
             return;
         }
-        match if file.is_empty() { Ok(from.to_owned()) } else { resolve(from, file) } {
+        let target = if file.is_empty() { Ok(from.to_owned()) } else { resolve(from, file) };
+        match target {
             Ok(path) if path == self.root_path => *reference = format!("#{pointer}"),
             Ok(path) => {
-                *reference = format!("#/{FILES}/{}{pointer}", tree::pointer_step(&path).replace('%', "%25"));
+                *reference = format!("#/{FILES}/{}{pointer}", tree::reference_step(&path));
                 self.wanted.push(path);
             }
             Err(reason) => self.refused.push((file.to_owned(), reason)),

@@ -1,18 +1,20 @@
 //! Usage logs: one event a line or a row.
 
+use itertools::Itertools;
 use serde_json::{Map, Value};
 
-use super::table::{DayOrder, Table, column_name, is_missing, ordered_time};
+use super::table::{DayOrder, Table, column_name, is_missing, local_time};
 use super::tree::Tree;
 use super::{Input, Position, Reading, records};
 use crate::Event;
 
+const TIME: &[&str] = &["time", "timestamp", "datetime", "date_time"];
 /// The names that stand for each field of an event, its own first.
 const FIELDS: [&[&str]; 8] = [
     &["user", "user_id", "username", "user_name"],
     &["service", "service_id"],
     &["goal", "query"],
-    &["time", "timestamp", "datetime", "date_time"],
+    TIME,
     &["date"],
     &["id", "event_id"],
     &["kind"],
@@ -53,7 +55,7 @@ pub(super) fn read(record: Value, position: Position, input: &Input, reading: &m
 }
 
 pub(super) fn read_table(table: Table, input: &Input, reading: &mut Reading) {
-    let dated = table.column(&["date"]).or(table.column(FIELDS[3]));
+    let dated = table.column(&["date"]).or(table.column(TIME));
     let order = DayOrder::of(table.rows.iter().map(|row| row.cell(dated)));
     for row in table.rows {
         let fields = table.columns.iter().zip(row.cells).filter(|(_, cell)| !is_missing(cell));
@@ -106,15 +108,13 @@ fn event(
     order: Option<DayOrder>,
     input: &Input,
 ) -> Result<Event, String> {
-    let written: Vec<String> = [event.remove("date"), event.remove("time")]
-        .iter()
-        .flatten()
-        .map(|part| part.text().unwrap_or_else(|| part.to_string()))
-        .collect();
-    let time = |text: &str| ordered_time(text, order, input.time_zone);
-    // A date may stand beside a time of day, or beside a whole time that does not need it.
-    let event_time = written.last().map(|last| time(last).or_else(|_| time(&written.join(" ")))).transpose()?;
-    let context_time = context.remove("time").and_then(|value| value.text()).map(|text| time(&text)).transpose()?;
+    let time = |parts: &[Option<Value>]| {
+        let texts = parts.iter().flatten().map(|part| part.text().unwrap_or_else(|| part.to_string())).collect_vec();
+        let cells = texts.iter().map(String::as_str).collect_vec();
+        (!cells.is_empty()).then(|| local_time(&cells, order, input.time_zone)).transpose()
+    };
+    let event_time = time(&[event.remove("date"), event.remove("time")])?;
+    let context_time = time(&[context.remove("time").filter(|time| time.text().is_some())])?;
     event.insert("context".to_owned(), context.into());
     let mut event: Event = records::typed(event)?;
     (event.time, event.context.time) = (event_time, context_time);

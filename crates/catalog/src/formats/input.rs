@@ -1,22 +1,20 @@
 //! What a reader is given: one file, and a guarded way to the files saved with it.
 
 use std::borrow::Cow;
-use std::io::Read;
+use std::io::ErrorKind;
 use std::sync::{Arc, LazyLock};
 
-use encoding_rs::{Encoding, UTF_8};
 use jiff::tz::TimeZone;
-use regex::bytes::Regex;
+use regex::Regex;
 use url::Url;
 
-use super::{Position, Unreadable};
+use super::Unreadable;
+use super::content::{GZIP_MAGIC, text, unpack};
 
-const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
+const NOT_FOLLOWED: &str = "references out of an uploaded or downloaded document are not followed";
 
-static XML_ENCODING: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"^<\?xml[^>]*encoding=["']([\w-]+)"#).expect("valid"));
-static NAMESPACE: LazyLock<regex::Regex> =
-    LazyLock::new(|| regex::Regex::new(r#"targetNamespace\s*=\s*["']([^"']*)"#).expect("valid"));
+static NAMESPACE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"targetNamespace\s*=\s*["']([^"']*)"#).expect("valid"));
 
 /// One file to read.
 #[derive(Clone, Copy)]
@@ -55,7 +53,9 @@ impl Sibling {
 
     /// Notes a file's XML target namespace, if its opening states one.
     pub fn new(path: String, opening: &[u8]) -> Self {
-        Self { path, namespace: NAMESPACE.captures(&UTF_8.decode(opening).0).map(|found| found[1].to_owned()) }
+        // The opening may end within a character, so damage is no fault here.
+        let (opening, ..) = encoding_rs::UTF_8.decode(opening);
+        Self { path, namespace: NAMESPACE.captures(&opening).map(|found| found[1].to_owned()) }
     }
 }
 
@@ -66,17 +66,14 @@ impl<'a> Input<'a> {
     }
 
     /// The content, out of its gzip wrapping if it has one.
-    pub fn unpacked(&self) -> Result<Cow<'a, [u8]>, Unreadable> {
-        let mut content = Cow::Borrowed(self.bytes);
-        if self.bytes.starts_with(GZIP_MAGIC) {
-            let mut unpacked = Vec::new();
-            let read = flate2::read::MultiGzDecoder::new(self.bytes)
-                .take(self.max_bytes.saturating_add(1))
-                .read_to_end(&mut unpacked);
-            read.map_err(|error| Unreadable::whole(format!("its gzip packing is damaged ({error})")))?;
-            content = unpacked.into();
+    pub(super) fn unpacked(&self) -> Result<Cow<'a, [u8]>, Unreadable> {
+        if !self.bytes.starts_with(GZIP_MAGIC) && self.bytes.len() as u64 <= self.max_bytes {
+            return Ok(Cow::Borrowed(self.bytes));
         }
-        if content.len() as u64 > self.max_bytes { Err(Unreadable::TooLarge(self.max_bytes)) } else { Ok(content) }
+        unpack(self.bytes, self.max_bytes).map(Cow::Owned).map_err(|error| match error.kind() {
+            ErrorKind::FileTooLarge => Unreadable::TooLarge(self.max_bytes),
+            _ => Unreadable::whole(format!("its gzip packing is damaged ({error})")),
+        })
     }
 
     /// The text of the file at `path` in the saved set.
@@ -86,13 +83,19 @@ impl<'a> Input<'a> {
         text(&content).map(Cow::into_owned).map_err(|error| error.to_string())
     }
 
+    /// The text of a further part of a split description. `read_so_far` counts its parts' bytes, which share a limit.
+    pub(super) fn part_text(&self, path: &str, read_so_far: &mut u64) -> Result<String, String> {
+        if *read_so_far > self.max_bytes {
+            return Err("the files together are over the size limit".to_owned());
+        }
+        self.saved_text(path).inspect(|text| *read_so_far += text.len() as u64)
+    }
+
     /// The files in the same folder as `path`.
     pub(super) fn siblings(&self, path: &str) -> Arc<[Sibling]> {
         self.saved_set.map(|set| set.beside(path)).unwrap_or_default()
     }
 }
-
-const NOT_FOLLOWED: &str = "references out of an uploaded or downloaded document are not followed";
 
 /// The path that `reference` names from within the file at `from`. It never leaves the saved set.
 pub(super) fn resolve(from: &str, reference: &str) -> Result<String, String> {
@@ -103,23 +106,13 @@ pub(super) fn resolve(from: &str, reference: &str) -> Result<String, String> {
     let mut steps: Vec<&str> = from.split('/').collect();
     steps.pop();
     for step in reference.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")) {
-        match step {
-            ".." => drop(steps.pop().ok_or("it lies outside the imported folder; import a folder that holds both")?),
-            _ => steps.push(step),
+        if step != ".." {
+            steps.push(step);
+        } else if steps.pop().is_none() {
+            return Err("it lies outside the imported folder; import a folder that holds both".to_owned());
         }
     }
     Ok(steps.join("/"))
-}
-
-/// Bytes as text: UTF-8, unless a byte-order mark or an XML declaration says otherwise.
-pub fn text(bytes: &[u8]) -> Result<Cow<'_, str>, Unreadable> {
-    let declared = XML_ENCODING.captures(bytes).and_then(|found| Encoding::for_label(&found[1]));
-    let (text, _, damaged) = declared.map_or(UTF_8, Encoding::output_encoding).decode(bytes);
-    if damaged {
-        let line = text.split('\n').take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() + 1;
-        return Err(Unreadable::at(Position::Line(line), "this is not UTF-8 text; save the file as UTF-8"));
-    }
-    Ok(text)
 }
 
 /// A path's last step, without `.gz`, as its stem and its lower-case extension.

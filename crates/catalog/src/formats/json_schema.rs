@@ -19,6 +19,7 @@ const DEEPEST_DETAIL: usize = 4;
 /// How many references, `allOf` members and alternatives make up one schema at most.
 const MOST_PIECES: usize = 32;
 const MOST_CHOICES: usize = 60;
+const CHOICES_PER_NODE: usize = 8;
 const LONGEST_VALUE: usize = 200;
 const BOUNDS: [&str; 8] = ["minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "pattern", "const"];
 
@@ -138,34 +139,15 @@ impl<'a> Expander<'a> {
         Some(self.details(shape, &mut Vec::new())).filter(|details| !details.is_empty()).as_ref().and_then(Schema::new)
     }
 
-    /// What a schema says beyond its type and description. Examples and free-text defaults may be credentials.
+    /// What a schema says beyond its type and description. `within` holds the schemas that it is a part of.
     fn details(&mut self, shape: &Shape<'a>, within: &mut Vec<&'a Value>) -> Map<String, Value> {
-        let (mut details, innermost) = (Map::new(), shape.0.last().map_or(&Value::Null, |(piece, _)| *piece));
         if self.nodes_left == 0 {
-            return details;
+            return Map::new();
         }
-        let is_short = |value: &Value| {
-            value.is_number()
-                || value.is_boolean()
-                || value.as_str().is_some_and(|text| text.len() <= LONGEST_VALUE && without_credentials(text) == text)
-        };
-        let (choices, default) = (shape.rule("enum").items(), shape.rule("default"));
-        if (1..=MOST_CHOICES).contains(&choices.len())
-            && choices.iter().all(|choice| choice.is_null() || is_short(choice))
-        {
-            self.nodes_left = self.nodes_left.saturating_sub(choices.len().div_ceil(8));
-            details.insert("enum".to_owned(), choices.into());
-        }
-        let default =
-            (default.is_number() || default.is_boolean() || choices.iter().take(MOST_CHOICES).contains(default))
-                .then_some(("default", default));
-        let bounds =
-            BOUNDS.iter().map(|&name| (name, shape.rule(name))).chain(default).filter(|(_, value)| is_short(value));
-        for (name, value) in bounds {
-            let quoted_limit = value.as_str().filter(|_| name.starts_with("min") || name.starts_with("max"));
-            let value = quoted_limit.map_or_else(|| Some(value.clone()), |text| text.parse().ok().map(Value::Number));
-            details.extend(value.map(|value| (name.to_owned(), value)));
-        }
+        let mut details = shape.restrictions();
+        let choices = details.get("enum").map_or(0, |choices| choices.items().len());
+        self.nodes_left = self.nodes_left.saturating_sub(choices.div_ceil(CHOICES_PER_NODE));
+        let innermost = shape.0.last().map_or(&Value::Null, |(piece, _)| *piece);
         if within.len() >= DEEPEST_DETAIL || within.iter().any(|outer| std::ptr::eq(*outer, innermost)) {
             return details;
         }
@@ -180,8 +162,12 @@ impl<'a> Expander<'a> {
         let required: Vec<&str> = fields.iter().map(|(name, _)| *name).filter(|name| shape.requires(name)).collect();
         let properties: Map<_, _> =
             fields.iter().map(|(name, field)| ((*name).to_owned(), self.nested(field, within))).collect();
-        details.extend((!properties.is_empty()).then(|| ("properties".to_owned(), properties.into())));
-        details.extend((!required.is_empty()).then(|| ("required".to_owned(), required.into())));
+        if !properties.is_empty() {
+            details.insert("properties".to_owned(), properties.into());
+        }
+        if !required.is_empty() {
+            details.insert("required".to_owned(), required.into());
+        }
         within.pop();
         details
     }
@@ -205,6 +191,30 @@ impl<'a> Shape<'a> {
     /// A keyword that holds whichever alternative is taken.
     fn rule(&self, name: &str) -> &'a Value {
         self.0.iter().filter(|(_, applies)| *applies).find_map(|(piece, _)| piece.get(name)).unwrap_or(&Value::Null)
+    }
+
+    /// Its choices, bounds and default. Examples and free-text defaults are left out, since they may be credentials.
+    fn restrictions(&self) -> Map<String, Value> {
+        let is_short = |value: &Value| match value {
+            Value::String(text) => text.len() <= LONGEST_VALUE && without_credentials(text) == *text,
+            _ => value.is_number() || value.is_boolean(),
+        };
+        let mut restrictions = Map::new();
+        let (choices, default) = (self.rule("enum").items(), self.rule("default"));
+        if (1..=MOST_CHOICES).contains(&choices.len())
+            && choices.iter().all(|choice| choice.is_null() || is_short(choice))
+        {
+            restrictions.insert("enum".to_owned(), choices.into());
+        }
+        for (name, value) in BOUNDS.iter().map(|&name| (name, self.rule(name))).filter(|(_, value)| is_short(value)) {
+            let quoted_limit = value.as_str().filter(|_| name.starts_with("min") || name.starts_with("max"));
+            let value = quoted_limit.map_or_else(|| Some(value.clone()), |text| text.parse().ok().map(Value::Number));
+            restrictions.extend(value.map(|value| (name.to_owned(), value)));
+        }
+        if is_short(default) && (!default.is_string() || choices.iter().take(MOST_CHOICES).contains(default)) {
+            restrictions.insert("default".to_owned(), default.clone());
+        }
+        restrictions
     }
 
     fn requires(&self, field: &str) -> bool {

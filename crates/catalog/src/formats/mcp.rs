@@ -109,11 +109,11 @@ pub(super) fn read_server(record: &Value, position: Position, reading: &mut Read
     ];
     let attributes: BTreeMap<_, _> =
         facts.into_iter().filter_map(|(name, fact)| Some((name.to_owned(), Attribute::Text(fact?)))).collect();
-    let settings = remote["headers"]
+    let mut settings = remote["headers"]
         .items()
         .iter()
         .chain(package.first_of(&["environmentVariables", "environment_variables"]).items());
-    let needs_key = { settings }.any(|setting| setting.first_of(&["isSecret", "is_secret"]) == true);
+    let needs_key = settings.any(|setting| setting.first_of(&["isSecret", "is_secret"]) == true);
     let service = Service {
         name: server["title"].text().unwrap_or_else(|| short_name.to_owned()),
         description: prose::of(&server["description"], prose::SERVICE),

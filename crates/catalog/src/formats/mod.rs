@@ -5,6 +5,7 @@
 mod ard;
 mod backstage;
 mod bundle;
+mod content;
 mod documents;
 mod events;
 mod hsds;
@@ -28,15 +29,17 @@ mod wsdl;
 
 use std::sync::LazyLock;
 
+use regex::Regex;
+
+pub use content::{text, unpack};
 pub use documents::read_value;
-pub use input::{Input, SavedSet, Sibling, stem_and_extension, text};
+pub use input::{Input, SavedSet, Sibling, stem_and_extension};
 pub use mcp::RegistryStatus;
 pub use naming::Naming;
 pub use prose::plain;
 pub use reading::{Found, Position, Reading, Unreadable};
 pub use records::check_record;
-use regex::Regex;
-pub use table::{DayOrder, Row, Table, ordered_time};
+pub use table::{DayOrder, Row, Table, local_time};
 
 /// The formats, as a message lists them.
 const KNOWN: &str = "service records (JSON Lines, JSON or YAML), OpenAPI 2, 3.0 and 3.1, WSDL 1.1 and 2.0, MCP tool \
@@ -61,10 +64,10 @@ pub fn read(input: &Input) -> Result<Reading, Unreadable> {
     let (text, extension) = (text(&content)?, stem_and_extension(input.path).1);
     let table = || read_tables(Vec::from_iter(Table::from_csv(&text, is_known_column)?), input);
     match (extension.as_str(), text.trim_start().chars().next().ok_or(Unreadable::Empty)?) {
-        (_, '<') if extension != "md" => wsdl::read(&text, input),
+        ("md", _) => public_apis::read(&text),
+        (_, '<') => wsdl::read(&text, input),
         ("yaml" | "yml", _) => documents::read_yaml(&text, input),
         ("csv" | "tsv", _) => table(),
-        _ if extension == "md" => public_apis::read(&text),
         ("jsonl" | "ndjson", _) | (_, '{' | '[') => documents::read_json(&text, input),
         _ if public_apis::is_list(&text) => public_apis::read(&text),
         _ if YAML_OPENING.is_match(&text) => documents::read_yaml(&text, input).or_else(|error| table().or(Err(error))),
@@ -80,11 +83,16 @@ fn is_known_column(column: &str) -> bool {
 fn read_tables(tables: Vec<Table>, input: &Input) -> Result<Reading, Unreadable> {
     let (mut reading, mut recognised) = (Reading::default(), false);
     for mut table in tables {
-        let read = match () {
-            () if events::is_log(&table) => events::read_table,
-            () if hsds::is_services(&table, input) => hsds::read_tables,
-            () if sheet::is_sheet(&table) => sheet::read,
-            () => continue,
+        let read = if events::is_log(&table) {
+            events::read_table
+        } else if hsds::is_services(&table, input) {
+            hsds::read_tables
+        } else if hsds::is_orphan(&table, input) {
+            return Err(Unreadable::whole("it belongs to the services.csv beside it, which cannot be read"));
+        } else if sheet::is_sheet(&table) {
+            sheet::read
+        } else {
+            continue;
         };
         recognised = true;
         table.broken_rows.drain(..).for_each(|(position, reason)| reading.skip(position, reason));

@@ -35,24 +35,26 @@ impl<'a> Naming<'a> {
         let own: FxHashSet<&str> = before.iter().map(String::as_str).collect();
         let namesakes =
             reading.found.iter().filter(|found| !found.id_given).map(|found| found.service.id.clone()).counts();
-        let alone = reading.found.len() == 1;
-        let mut repeats = FxHashMap::<String, usize>::default();
+        let mut last_numbers = FxHashMap::<String, usize>::default();
+        // A file's only entry is the same entry even if the version in its name has changed.
+        let predecessor = before.iter().exactly_one().ok().filter(|_| reading.found.len() == 1);
         for mut found in std::mem::take(&mut reading.found) {
             if !found.id_given {
-                let candidates = self.candidates(path, &found.service, namesakes[&found.service.id] > 1);
-                let same_but_for_version =
-                    |old: &&String| alone && candidates.iter().any(|new| bare_name(new) == bare_name(old));
-                let kept = candidates.iter().find(|id| own.contains(id.as_str()));
-                let kept = kept.or_else(|| before.iter().exactly_one().ok().filter(same_but_for_version));
-                let count = repeats.entry(found.service.id.clone()).or_insert(1);
-                let numbered = std::iter::repeat_with(|| {
-                    *count += 1;
-                    format!("{}/{count}/{}", self.source, found.service.id)
-                });
+                let mut candidates = self.candidates(path, &found.service, namesakes[&found.service.id] > 1);
+                let is_renamed = |old: &&String| candidates.iter().any(|new| bare_name(new) == bare_name(old));
+                let kept = candidates.iter().find(|id| own.contains(id.as_str())).or(predecessor.filter(is_renamed));
+                if let Some(kept) = kept.cloned() {
+                    candidates.insert(0, kept);
+                }
                 let is_free = |id: &String| {
                     !self.given.contains(id) && (own.contains(id.as_str()) || !self.held.contains(id.as_str()))
                 };
-                let id = kept.into_iter().chain(&candidates).cloned().chain(numbered).find(is_free);
+                let number = last_numbers.entry(found.service.id.clone()).or_insert(1);
+                let numbered = std::iter::repeat_with(|| {
+                    *number += 1;
+                    format!("{}/{number}/{}", self.source, found.service.id)
+                });
+                let id = candidates.into_iter().chain(numbered).find(is_free);
                 found.service.id = id.unwrap_or_default();
             }
             match self.given.insert(found.service.id.clone()) {
@@ -64,6 +66,7 @@ impl<'a> Naming<'a> {
         }
     }
 
+    /// The ids that an entry could have, the shortest first.
     fn candidates(&self, path: &str, service: &Service, has_namesake: bool) -> Vec<String> {
         let folder = path.rsplit_once('/').map(|(folder, _)| folder);
         let file = folder.into_iter().chain([stem_and_extension(path).0]).join("/");

@@ -4,13 +4,13 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use super::json_schema::Expander;
+use super::tidy::{MOST_OPERATIONS, MOST_TAGS};
 use super::tree::Tree;
-use super::{Input, Position, Reading, bundle, prose, stem_and_extension, tidy};
+use super::{Input, Position, Reading, bundle, prose, stem_and_extension};
 use crate::{Operation, Parameter, Place, Service};
 
 const METHODS: [&str; 8] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
 const MOST_PARAMETERS: usize = 100;
-const MOST_TAGS: usize = 50;
 const LONGEST_NAME: usize = 300;
 
 pub(super) fn is_document(value: &Value) -> bool {
@@ -68,6 +68,7 @@ fn endpoint(document: &Value, input: &Input) -> Option<String> {
     Some(address.trim_end_matches('/').to_owned())
 }
 
+/// The first server's address with its variables filled in, unless the second is its secure twin.
 fn server(servers: &Value) -> Option<String> {
     let secure = servers
         .items()
@@ -113,7 +114,7 @@ fn operations(document: &Value, position: &Position, reading: &mut Reading) -> V
         }
         declared.extend(METHODS.iter().filter(|method| item[method].is_object()).map(|method| (path, item, *method)));
         // One too many is enough to have the service refused.
-        declared.truncate(tidy::MOST_OPERATIONS + 1);
+        declared.truncate(MOST_OPERATIONS + 1);
     }
     let read = |&(path, item, method): &(&String, &Value, &str)| {
         let mut expander = Expander::new(document, declared.len());

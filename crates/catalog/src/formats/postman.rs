@@ -4,15 +4,16 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 use regex::{Captures, Regex};
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::json_schema::{Expander, of_example};
 use super::prose;
+use super::tidy::MOST_TAGS;
 use super::tree::Tree;
 use crate::credentials::names_secret;
 use crate::{Operation, Parameter, Place, Service};
 
-const MOST_TAGS: usize = 50;
 const LONGEST_VARIABLE: usize = 300;
 const ROUTINE_HEADERS: [&str; 4] = ["accept", "content-type", "authorization", "cookie"];
 
@@ -27,13 +28,14 @@ pub(super) fn is_collection(value: &Value) -> bool {
 pub(super) fn service(collection: &Value) -> Service {
     let (info, mut folders, mut requests) = (&collection["info"], Vec::new(), Vec::new());
     flatten(collection, &mut folders, &mut requests);
-    let addresses: Vec<_> = requests.iter().map(|item| address(&item["request"], collection)).collect();
+    let variables = variables(collection);
+    let addresses: Vec<_> = requests.iter().map(|item| address(&item["request"], &variables)).collect();
     let origins = addresses.iter().map(|(origin, _)| origin).counts();
     let endpoint = addresses.iter().rev().map(|(origin, _)| origin).max_by_key(|origin| origins[origin]);
     let path = |(origin, path): &(String, String)| {
         if Some(origin) == endpoint { path.clone() } else { format!("{origin}{path}") }
     };
-    let auth =
+    let mut holders =
         std::iter::once(collection).chain(folders.iter().copied()).chain(requests.iter().map(|item| &item["request"]));
     let name = info["name"].text().unwrap_or_default();
     let numbers = ["major", "minor", "patch"].iter().filter_map(|part| info["version"][part].text()).join(".");
@@ -49,7 +51,7 @@ pub(super) fn service(collection: &Value) -> Service {
             .map(|(item, address)| operation(item, path(address), requests.len()))
             .collect(),
         endpoint: endpoint.cloned(),
-        auth: { auth }.find_map(|holder| holder["auth"]["type"].as_str()).map(auth_kind),
+        auth: holders.find_map(|holder| holder["auth"]["type"].as_str()).map(auth_kind),
         version: info["version"].text().or(Some(numbers)),
         ..Service::default()
     }
@@ -89,26 +91,27 @@ fn raw_address(request: &Value) -> String {
     url.text().or(url["raw"].text()).unwrap_or_else(from_parts)
 }
 
+/// The values of the collection's variables, but for those that may be credentials. Of namesakes the first counts.
+fn variables(collection: &Value) -> FxHashMap<&str, String> {
+    let listed = collection["variable"].items().iter().rev();
+    let pairs = listed.filter_map(|variable| Some((variable["key"].as_str()?, variable["value"].text()?)));
+    pairs.filter(|(name, value)| !names_secret(name) && value.len() <= LONGEST_VARIABLE).collect()
+}
+
 /// A request's origin and its path, with inputs as `{name}`. Variables are filled in only in the origin.
-fn address(request: &Value, collection: &Value) -> (String, String) {
+fn address(request: &Value, variables: &FxHashMap<&str, String>) -> (String, String) {
     let raw = raw_address(request);
     let raw = raw.split(['?', '#']).next().unwrap_or_default();
     let host_start = raw.find("://").map_or(0, |scheme| scheme + "://".len());
     let (origin, path) = raw.split_at(raw[host_start..].find('/').map_or(raw.len(), |slash| host_start + slash));
     let origin = VARIABLE.replace_all(origin, |found: &Captures| {
-        let variable = collection["variable"]
-            .items()
-            .iter()
-            .find(|variable| variable["key"] == found[1] && !names_secret(&found[1]));
-        let value =
-            variable.and_then(|variable| variable["value"].text()).filter(|value| value.len() <= LONGEST_VARIABLE);
-        value.unwrap_or_else(|| format!("{{{}}}", &found[1]))
+        variables.get(&found[1]).cloned().unwrap_or_else(|| format!("{{{}}}", &found[1]))
     });
     let path = VARIABLE.replace_all(path, "{$1}");
-    let steps = path
+    let mut steps = path
         .split('/')
         .map(|step| step.strip_prefix(':').map_or_else(|| step.to_owned(), |name| format!("{{{name}}}")));
-    (origin.trim_end_matches('/').to_owned(), { steps }.join("/"))
+    (origin.trim_end_matches('/').to_owned(), steps.join("/"))
 }
 
 fn operation(item: &Value, path: String, operations: usize) -> Operation {

@@ -55,8 +55,8 @@ pub(super) fn is_sheet(table: &Table) -> bool {
 }
 
 pub(super) fn read(mut table: Table, _: &Input, reading: &mut Reading) {
-    let (description, first) =
-        (table.column(DESCRIPTION), |row: &Row| row.cells.iter().find(|cell| !cell.is_empty()).cloned());
+    let description = table.column(DESCRIPTION);
+    let first = |row: &Row| row.cells.iter().find(|cell| !cell.is_empty()).cloned();
     let is_total = |row: &mut Row| {
         first(row).is_some_and(|label| ["total", "totals", "grand total"].contains(&label.to_lowercase().as_str()))
     };

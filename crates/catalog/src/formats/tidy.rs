@@ -8,6 +8,8 @@ use crate::{Attribute, Schema, Service, without_credentials};
 const LONGEST_ID: usize = 512;
 const LONGEST_LABEL: usize = 2_000;
 const LONGEST_DESCRIPTION: usize = 20_000;
+/// How many of a specification's tags or folders become its tags.
+pub(super) const MOST_TAGS: usize = 50;
 pub(super) const MOST_OPERATIONS: usize = 50_000;
 /// For a service's categories, tags and attributes, each.
 const MOST_LABELS: usize = 500;

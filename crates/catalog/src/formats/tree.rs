@@ -57,9 +57,9 @@ impl Tree for Value {
     }
 }
 
-/// One step of a JSON Pointer.
-pub(super) fn pointer_step(key: &str) -> String {
-    key.replace('~', "~0").replace('/', "~1")
+/// A key as one step of the JSON Pointer in a `$ref`.
+pub(super) fn reference_step(key: &str) -> String {
+    key.replace('~', "~0").replace('/', "~1").replace('%', "%25")
 }
 
 /// What is wrong with some JSON, without the place.
@@ -165,6 +165,7 @@ impl<'de> Visitor<'de> for YamlVisitor {
     }
 }
 
+/// A float has lost its trailing zeros, which the length of its source text gives back.
 fn as_written(version: Spanned<Yaml>) -> Value {
     match version.value.0 {
         Value::Number(number) if number.is_f64() => {

@@ -135,13 +135,16 @@ pub async fn run(Args { action, location }: Args, context: &Context) -> Result<(
             let named = interests.iter().map(|interest| interest.trim().to_lowercase());
             for interest in named {
                 stated.interests.retain(|known| *known != interest);
-                stated.interests.extend((!remove).then_some(interest));
+                if !remove {
+                    stated.interests.push(interest);
+                }
             }
         })?,
         Action::Rate { service, verdict } => state(&mut folder, |stated| {
             stated.feedback.retain(|known| known.id != service);
-            let feedback = Feedback { id: service, liked: verdict == Verdict::Like };
-            stated.feedback.extend((verdict != Verdict::Neither).then_some(feedback));
+            if verdict != Verdict::Neither {
+                stated.feedback.push(Feedback { id: service, liked: verdict == Verdict::Like });
+            }
         })?,
         Action::Alpha { alpha } => state(&mut folder, |stated| stated.alpha = Some(alpha))?,
         Action::Collect(source) => collector::start(&mut folder, source)?,

@@ -1,10 +1,8 @@
 //! Reads activity logs and documents.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use itertools::Itertools;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
@@ -12,6 +10,8 @@ use serde_json::{Map, Value};
 use signpost_catalog::formats::{self, DayOrder, Position, Row, Table};
 use signpost_learning::profile::{Activity, Origin, ServiceName, keywords};
 use url::Url;
+
+use crate::commands::text_of;
 
 const LOG_BYTES: u64 = 64 << 20;
 const DOCUMENT_BYTES: u64 = 4 << 20;
@@ -29,7 +29,7 @@ const TEXT: [&str; 5] = ["title", "name", "text", "goal", "query"];
 
 /// The activities in a log. Rows that cannot be read are reported and skipped, unless no row can be.
 pub fn log(path: &Path) -> Result<Vec<Activity>> {
-    let text = read(path, LOG_BYTES)?;
+    let text = text_of(path, LOG_BYTES)?;
     let is_known = |column: &str| [&DATE[..], &TIME, &SERVICE, &RESOURCE, &TEXT].concat().contains(&column);
     let table = match text.trim_start().chars().next() {
         None => return Ok(Vec::new()),
@@ -77,11 +77,9 @@ fn json_lines(text: &str, is_known: fn(&str) -> bool) -> Table {
 
 fn activity(table: &Table, row: &Row, order: Option<DayOrder>) -> Result<Activity> {
     let cell = |names: &[&str]| names.iter().map(|name| row.cell(table.column(&[name]))).find(|cell| !cell.is_empty());
-    let time = match (cell(&DATE), cell(&TIME)) {
-        (None, None) => bail!("it has no `time`"),
-        (Some(date), Some(clock)) => time(clock, order).or_else(|_| time(&format!("{date} {clock}"), order))?,
-        (Some(whole), None) | (None, Some(whole)) => time(whole, order)?,
-    };
+    let written = [cell(&DATE), cell(&TIME)].into_iter().flatten().collect_vec();
+    ensure!(!written.is_empty(), "it has no `time`");
+    let time = time(&written, order)?;
     // One row from the far future would make all real activity look long past.
     ensure!(time.duration_since(Timestamp::now()) < CLOCK_ERROR, "its time, {time}, has not come yet");
     let named = cell(&SERVICE).or(cell(&RESOURCE)).or(cell(&TEXT)).context("it has no `url`, `path` or `service`")?;
@@ -104,8 +102,8 @@ fn activity(table: &Table, row: &Row, order: Option<DayOrder>) -> Result<Activit
 }
 
 /// A time without an offset is on this machine's clock.
-pub fn time(text: &str, order: Option<DayOrder>) -> Result<Timestamp> {
-    Ok(formats::ordered_time(text, order, Some(&TimeZone::system())).map_err(|fault| anyhow!(fault))?.instant())
+pub fn time(cells: &[&str], order: Option<DayOrder>) -> Result<Timestamp> {
+    Ok(formats::local_time(cells, order, Some(&TimeZone::system())).map_err(|fault| anyhow!(fault))?.instant())
 }
 
 /// Whether a file is of a kind whose words can be read.
@@ -115,13 +113,6 @@ pub fn is_document(path: &Path) -> bool {
 
 /// A change to a document, as an activity.
 pub fn document(path: &Path, changed: Timestamp) -> Result<Activity> {
-    let words = keywords(&formats::plain(&read(path, DOCUMENT_BYTES)?, DOCUMENT_CHARACTERS));
+    let words = keywords(&formats::plain(&text_of(path, DOCUMENT_BYTES)?, DOCUMENT_CHARACTERS));
     Ok(Activity { time: changed, resource: path.display().to_string(), origin: Origin::Document, words, service: None })
-}
-
-fn read(path: &Path, most: u64) -> Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(most + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= most, "it is over the limit of {} MiB", most >> 20);
-    Ok(formats::text(&bytes)?.into_owned())
 }

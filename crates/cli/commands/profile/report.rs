@@ -61,7 +61,7 @@ pub fn show(folder: &Folder, at: Option<&str>, keyword: Option<&str>, context: &
 /// A bare date means the whole of that day.
 fn end_of(text: &str) -> Result<Timestamp> {
     let time = if text.contains(':') { text.to_owned() } else { format!("{text} 23:59:59") };
-    super::readers::time(&time, None).map_err(|_| anyhow::anyhow!("{text:?} is not a time, such as 2027-03-05"))
+    super::readers::time(&[&time], None).map_err(|_| anyhow::anyhow!("{text:?} is not a time, such as 2027-03-05"))
 }
 
 fn describe(report: &Report) -> String {

@@ -4,9 +4,10 @@ use std::io::Write;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use signpost_catalog::{Entry, Filter, Service, Values};
+use signpost_catalog::{Entry, Filter, Groups, Service, Values};
 use utoipa::{IntoParams, ToSchema};
 
+use super::sources::{KIND, MANUAL, Source};
 use crate::{Caller, Engine, Result, limits};
 
 const DEFAULT_LIMIT: usize = 25;
@@ -129,7 +130,7 @@ impl Engine {
             let (entry, scope) = (snapshot.service(&id, &groups)?, snapshot.visible(&groups));
             let mut service = entry.service.clone();
             // Which other groups there are is for the operator alone to know.
-            if let signpost_catalog::Groups::Only(held) = &groups {
+            if let Groups::Only(held) = &groups {
                 service.groups.retain(|group| held.contains(group));
             }
             let copies = snapshot.catalog.copies(entry.slot, &scope).filter(|copy| copy.slot != entry.slot);
@@ -149,6 +150,9 @@ impl Engine {
 
     /// Writes the service records, one a line, as they stand at one moment. The inner result is the writer's.
     pub async fn export(&self, source: Option<&str>, mut output: impl Write + Send) -> Result<std::io::Result<()>> {
+        if let Some(name) = source.filter(|name| *name != MANUAL) {
+            self.store.document(KIND, name).await?.ok_or_else(|| Source::unknown(name))?;
+        }
         let mut written = Ok(());
         let print = |row: signpost_store::StoredService| {
             if let Some(json) = row.json.filter(|_| written.is_ok() && source.is_none_or(|source| source == row.source))

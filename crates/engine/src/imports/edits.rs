@@ -11,12 +11,13 @@ use crate::{Engine, Error, Result};
 impl Engine {
     /// Adds a service whose id is not in use.
     pub async fn add_service(&self, record: Value) -> Result<Service> {
-        let service = check_record(record).map_err(Error::Invalid)?;
+        let mut service = check_record(record).map_err(Error::Invalid)?;
         self.refresh_snapshot().await?;
         if let Some(entry) = self.snapshot().catalog.find(&service.id) {
             return Err(Error::Conflict(format!("the id {:?} belongs to the source {:?}", service.id, entry.source)));
         }
-        self.edit(&service.id.clone(), Some(service)).await.map(Option::unwrap_or_default)
+        self.edit(&service.id.clone(), Some(&mut service)).await?;
+        Ok(service)
     }
 
     /// Adds or replaces the service with this id. Imports of its source then leave it alone.
@@ -24,22 +25,25 @@ impl Engine {
         if let Some(fields) = record.as_object_mut() {
             fields.entry("id").or_insert(id.into());
         }
-        let service = check_record(record).map_err(Error::Invalid)?;
+        let mut service = check_record(record).map_err(Error::Invalid)?;
         if service.id != id {
             return Err(Error::Invalid(format!("`id` is {:?}, but the path names {id:?}", service.id)));
         }
-        self.edit(id, Some(service)).await.map(Option::unwrap_or_default)
+        self.edit(id, Some(&mut service)).await?;
+        Ok(service)
     }
 
     /// Deletes a service. Imports of its source do not bring it back.
     pub async fn delete_service(&self, id: &str) -> Result<()> {
         self.refresh_snapshot().await?;
         self.snapshot().service(id, &Groups::All)?;
-        self.edit(id, None).await.map(drop)
+        self.edit(id, None).await
     }
 
+    /// Stores a service with its source's groups, or without one deletes the id.
+    ///
     /// Starts over whenever another writer gets in between, since each such writer has made progress of its own.
-    async fn edit(&self, id: &str, mut service: Option<Service>) -> Result<Option<Service>> {
+    async fn edit(&self, id: &str, mut service: Option<&mut Service>) -> Result<()> {
         loop {
             self.refresh_snapshot().await?;
             let owner = self.snapshot().catalog.find(id).map(|entry| entry.source.clone());
@@ -51,7 +55,9 @@ impl Engine {
                 ServicesWrite { source: owner.unwrap_or_else(|| MANUAL.to_owned()), ..ServicesWrite::default() };
             let mut note = Vec::new();
             if let Some(mut source) = source {
-                service.iter_mut().for_each(|service| source.restrict(service));
+                if let Some(service) = &mut service {
+                    source.restrict(service);
+                }
                 source.edited.insert(id.to_owned());
                 note.push(source.write(revisions[&source.name])?);
                 write.source = source.name;
@@ -63,7 +69,7 @@ impl Engine {
             match self.write_services(write, note).await {
                 Err(Error::Conflict(_)) => {}
                 Ok(outcome) if !outcome.foreign.is_empty() => {}
-                outcome => return outcome.map(|_| service),
+                outcome => return outcome.map(drop),
             }
         }
     }

@@ -1,7 +1,9 @@
 //! The tools of a live MCP server, over Streamable HTTP. It only lists them, and never calls one.
 
+use std::pin::pin;
 use std::sync::Arc;
 
+use futures_util::TryStreamExt;
 use serde_json::{Value, json};
 use signpost_catalog::formats;
 use signpost_fetch::{Incoming, Method, Request};
@@ -117,25 +119,17 @@ fn client_info() -> Value {
 }
 
 /// The answer to call `id`: the whole reply, or one event of a stream that may hold others and stay open.
-async fn answer(mut reply: Incoming, id: u64) -> Result<Value> {
+async fn answer(reply: Incoming, id: u64) -> Result<Value> {
     if !reply.header("Content-Type").is_some_and(|media_type| media_type.starts_with("text/event-stream")) {
         return reply.read().await.and_then(|reply| reply.json()).map_err(failed);
     }
-    let (mut line, mut data) = (Vec::new(), Vec::new());
-    while let Some(chunk) = reply.chunk().await.map_err(failed)? {
-        for piece in chunk.split_inclusive(|byte| *byte == b'\n') {
-            line.extend_from_slice(piece);
-            if !line.ends_with(b"\n") {
-                continue;
-            }
-            data.extend_from_slice(line.strip_prefix(b"data:").unwrap_or_default());
-            if std::mem::take(&mut line).trim_ascii().is_empty()
-                && let Ok(message) = serde_json::from_slice::<Value>(&std::mem::take(&mut data))
-                && message["id"] == id
-                && message.get("method").is_none()
-            {
-                return Ok(message);
-            }
+    let mut events = pin!(reply.events());
+    while let Some(data) = events.try_next().await.map_err(failed)? {
+        if let Ok(message) = serde_json::from_str::<Value>(&data)
+            && message["id"] == id
+            && message.get("method").is_none()
+        {
+            return Ok(message);
         }
     }
     Err(Error::Upstream("the MCP server ended its stream without an answer".to_owned()))

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
+use signpost_catalog::Service;
 use signpost_catalog::formats::{Naming, Position, Reading, Unreadable};
 use signpost_store::{DocumentWrite, Record, ServicesWrite};
 
@@ -30,6 +31,8 @@ pub(super) struct Before {
     pub source: Source,
     pub ledger: Ledger,
     pub owned: HashSet<String>,
+    /// This import gives the source other groups.
+    pub is_regrouped: bool,
 }
 
 impl Before {
@@ -80,21 +83,30 @@ impl Plan {
             .iter()
             .filter(|file| matches!(file.content, Content::Unchanged))
             .for_each(|file| naming.reserve(before.ids(&file.path)));
-        let any_read = files.iter().any(|file| !matches!(file.content, Content::Unreadable(_)));
+        // The known formats are listed only if nothing could be read, and then once.
+        let mut is_brief = files.iter().any(|file| !matches!(file.content, Content::Unreadable(_)));
         let mut ledger = Ledger::new();
         for File { path, content } in files {
             let state = match content {
                 Content::Read { mut reading, fingerprint } => {
+                    let entries = reading.found.len();
                     naming.name(&path, before.ids(&path), &mut reading);
+                    // An entry that lost its id to another file must be read again, in case that file gives it up.
+                    let fingerprint = fingerprint.filter(|_| reading.found.len() == entries);
                     plan.take(before, &path, reading, fingerprint, adds_only)?
                 }
-                Content::Unreadable(error) => unreadable(&path, error, before.ids(&path), any_read),
+                Content::Unreadable(error) => {
+                    let was_brief = is_brief;
+                    is_brief |= matches!(error, Unreadable::UnknownFormat);
+                    unreadable(&path, error, before.ids(&path), was_brief)
+                }
                 Content::Unchanged | Content::Withdrawn => plan.keep(before, &path),
             };
             state.warnings.iter().for_each(|warning| plan.summary.warn(warning.clone()));
             plan.summary.unlisted_warnings += state.unlisted_warnings;
             ledger.insert(path, state);
         }
+        plan.summary.unchanged += before.source.edited.iter().filter(|id| before.owned.contains(*id)).count();
         let kept: HashSet<&String> = ledger.values().flat_map(|state| &state.ids).collect();
         let gone =
             before.owned.iter().filter(|id| !adds_only && !kept.contains(id) && !before.source.edited.contains(*id));
@@ -103,6 +115,16 @@ impl Plan {
         plan.ledger =
             (ledger != before.ledger).then(|| DocumentWrite::json(LEDGER, &before.source.name, &ledger)).transpose()?;
         Ok(plan)
+    }
+
+    /// A write of empty services under the new ids, whose preview tells which of them other sources own.
+    pub fn probe(&self) -> Result<ServicesWrite> {
+        let stubs = self.newcomers.keys().map(|id| Record::new(&Service { id: id.clone(), ..Service::default() }));
+        Ok(ServicesWrite {
+            source: self.services.source.clone(),
+            put: stubs.collect::<Result<_, _>>()?,
+            remove: Vec::new(),
+        })
     }
 
     /// Reports the ids that other sources own, and says how many had not been reported before.
@@ -115,9 +137,36 @@ impl Plan {
         located.map(warn).count()
     }
 
+    /// The ids of the source's services that the plan neither writes nor removes.
+    pub fn untouched<'a>(&self, before: &'a Before) -> HashSet<&'a str> {
+        let mut ids: HashSet<&str> = before.owned.iter().map(String::as_str).collect();
+        for id in self.services.put.iter().map(Record::id).chain(self.services.remove.iter().map(String::as_str)) {
+            ids.remove(id);
+        }
+        ids
+    }
+
+    /// Brings an untouched service under the source's new groups. Groups that it has may be its own, so they stay.
+    pub fn regroup(&mut self, source: &Source, mut service: Service) -> Result<()> {
+        if service.groups == source.groups {
+            return Ok(());
+        }
+        if service.groups.is_empty() {
+            source.restrict(&mut service);
+            self.services.put.push(Record::new(&service)?);
+            self.summary.unchanged -= usize::from(source.edited.contains(&service.id));
+        } else {
+            let message =
+                format!("{:?} was not read again, so it stays for {}", service.id, service.groups.join(" and "));
+            self.summary.warn(Warning::new(&source.name, &Position::Whole, message));
+        }
+        Ok(())
+    }
+
     fn keep(&mut self, before: &Before, path: &str) -> FileState {
         let state = before.ledger.get(path).cloned().unwrap_or_default();
-        self.summary.unchanged += state.ids.iter().filter(|id| before.owned.contains(*id)).count();
+        let is_as_read = |id: &&String| before.owned.contains(*id) && !before.source.edited.contains(*id);
+        self.summary.unchanged += state.ids.iter().filter(is_as_read).count();
         self.confirmed += state.ids.len();
         state
     }
@@ -145,11 +194,7 @@ impl Plan {
         } else if ids.is_empty() && !is_log && reading.warnings.is_empty() {
             reading.warn(Position::Whole, "it holds no services");
         }
-        for mut found in reading.found {
-            if before.source.edited.contains(&found.service.id) {
-                self.summary.unchanged += usize::from(before.owned.contains(&found.service.id));
-                continue;
-            }
+        for mut found in reading.found.into_iter().filter(|found| !before.source.edited.contains(&found.service.id)) {
             before.source.restrict(&mut found.service);
             self.services.put.push(Record::new(&found.service)?);
             if !before.owned.contains(&found.service.id) {
@@ -169,10 +214,10 @@ impl Plan {
     }
 }
 
-fn unreadable(path: &str, error: Unreadable, ids: &[String], among_others: bool) -> FileState {
+fn unreadable(path: &str, error: Unreadable, ids: &[String], is_brief: bool) -> FileState {
     let warning = match error {
         Unreadable::Broken { position, message } => Warning::new(path, &position, message),
-        Unreadable::UnknownFormat if among_others => {
+        Unreadable::UnknownFormat if is_brief => {
             Warning::new(path, &Position::Whole, "skipped: its format is not known")
         }
         error => Warning::new(path, &Position::Whole, error),

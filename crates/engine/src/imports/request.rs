@@ -86,12 +86,6 @@ impl Import {
         Self { options, ..self }
     }
 
-    /// The same import, into the source of this name.
-    pub fn named(mut self, source: &str) -> Self {
-        self.options.source = Some(source.to_owned());
-        self
-    }
-
     pub(super) fn time_zone(&self) -> Result<Option<TimeZone>> {
         let unknown = |name| Error::Invalid(format!("{name:?} is not a time zone, such as UTC or America/Toronto"));
         self.options.time_zone.as_deref().map(|name| TimeZone::get(name).map_err(|_| unknown(name))).transpose()
@@ -137,14 +131,15 @@ impl Import {
 
 impl ImportOptions {
     fn applied_to(&self, source: Source) -> Result<Source> {
-        for group in self.groups.iter().flatten() {
-            limits::check_name("groups", group)?;
-        }
+        // Lists come split at their commas, as in `hr, sales`, and an empty text lifts the restriction.
+        let named = self.groups.iter().flatten().filter(|group| !group.is_empty());
+        let groups: Vec<String> = named.map(|group| group.trim().to_owned()).collect();
+        groups.iter().try_for_each(|group| limits::check_name("groups", group))?;
         let source = Source {
             refresh_seconds: self.refresh_seconds.or(source.refresh_seconds).filter(|seconds| *seconds > 0),
             auth_variable: self.auth_variable.clone().or(source.auth_variable),
             auth_header: self.auth_header.clone().or(source.auth_header),
-            groups: self.groups.clone().unwrap_or(source.groups),
+            groups: if self.groups.is_some() { groups } else { source.groups },
             ..source
         };
         if source.refresh_seconds.is_some() { source.refreshable() } else { Ok(source) }
@@ -161,9 +156,9 @@ impl Engine {
             && !is_address(location)
             && built_in(location).is_none()
         {
-            let folders = self.settings.imports.folders.iter().filter_map(|folder| folder.canonicalize().ok());
+            let mut folders = self.settings.imports.folders.iter().filter_map(|folder| folder.canonicalize().ok());
             let path = Path::new(location).canonicalize();
-            if !path.is_ok_and(|path| { folders }.any(|folder| path.starts_with(folder))) {
+            if !path.is_ok_and(|path| folders.any(|folder| path.starts_with(folder))) {
                 let message =
                     "`location` is neither an http(s) address nor a path within the setting `imports.folders`";
                 return Err(Error::Invalid(message.to_owned()));

@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use jiff::Timestamp;
+use signpost_catalog::Groups;
 use signpost_catalog::formats::Position;
-use signpost_catalog::{Groups, Service};
-use signpost_store::{Record, ServicesWrite, Write};
+use signpost_store::Write;
 
 use super::downloads::Remote;
 use super::gathering::{Gathered, Gatherer};
 use super::plan::{Before, LEDGER, Plan};
 use super::request::Origin;
 use super::summary::CopyNote;
-use super::{Import, Source, SourceKind, Summary, Warning, directory, folder, mcp_server, registry};
+use super::{Import, ImportOptions, Source, SourceKind, Summary, Warning, directory, folder, mcp_server, registry};
 use crate::{Engine, Error, Job, Progress, Result};
 
 const STARTER: &[u8] = include_bytes!("../../../../data/starter/services.jsonl");
@@ -38,9 +38,8 @@ impl Engine {
     pub async fn start_import(&self, import: Import, wait: bool) -> Result<Job> {
         self.check_remote_import(&import).await?;
         self.start_job("import", wait, async |engine, progress| {
-            let mut summary = [engine.import(import, &progress).await?];
-            engine.finish_imports(&mut summary, &progress).await?;
-            let [summary] = summary;
+            let mut summary = engine.import(import, &progress).await?;
+            engine.finish_imports(std::slice::from_mut(&mut summary), &progress).await?;
             Ok(summary)
         })
         .await
@@ -48,7 +47,8 @@ impl Engine {
 
     /// Adds the starter catalog, or brings it up to date.
     pub async fn import_starter(&self, progress: &Progress) -> Result<Summary> {
-        self.import(Import::bytes("services.jsonl", STARTER).named("starter"), progress).await
+        let options = ImportOptions { source: Some("starter".to_owned()), ..ImportOptions::default() };
+        self.import(Import::bytes("services.jsonl", STARTER).with(options), progress).await
     }
 
     /// Does the indexing that imports have left, and notes in each summary which of its services are copies.
@@ -81,7 +81,8 @@ impl Engine {
         if import.options.force {
             source.edited.clear();
         }
-        if import.options.force || stored.as_ref().is_some_and(|stored| stored.groups != source.groups) {
+        let is_regrouped = stored.as_ref().is_some_and(|stored| stored.groups != source.groups);
+        if import.options.force || is_regrouped {
             source.synced = None;
         }
         source.attempted = Timestamp::now();
@@ -90,7 +91,7 @@ impl Engine {
             .in_background(move |_| Ok(ledger.map(|ledger| ledger.json()).transpose()?.unwrap_or_default()))
             .await?;
         let owned = self.store.service_ids(&source.name).await?.into_iter().collect();
-        let before = Arc::new(Before { source, ledger, owned });
+        let before = Arc::new(Before { source, ledger, owned, is_regrouped });
         let failure = match self.plan(import, before.clone(), progress).await {
             Ok(plan) => match self.carry_out(plan, &before, revision, progress).await {
                 Err(Error::Conflict(_)) => return Ok(None),
@@ -111,26 +112,41 @@ impl Engine {
         let gathered = self.gather(import, &before, progress).await?;
         let summary = Summary::new(&before.source.name, import.options.dry_run);
         let adds_only = before.source.kind == SourceKind::Upload && import.options.source.is_none();
-        let (location, changes_only) = (before.source.location.clone(), gathered.changes_only);
+        let changes_only = gathered.changes_only;
+        let planned_from = before.clone();
         let (mut plan, probe) = self
             .in_background(move |_| {
-                let plan = Plan::new(&before, gathered, summary, adds_only)?;
-                let stubs =
-                    plan.newcomers.keys().map(|id| Record::new(&Service { id: id.clone(), ..Service::default() }));
-                let probe =
-                    ServicesWrite { source: before.source.name.clone(), put: stubs.try_collect()?, remove: Vec::new() };
-                Ok((plan, probe))
+                let plan = Plan::new(&planned_from, gathered, summary, adds_only)?;
+                plan.probe().map(|probe| (plan, probe))
             })
             .await?;
+        if before.is_regrouped && !adds_only {
+            self.regroup_untouched(&mut plan, &before).await?;
+        }
         // Reading a log again unasked would bring back the events of a user who has been erased.
         if matches!(import.from, Origin::Stored(_)) {
             (plan.logs, plan.summary.events) = (Vec::new(), None);
         }
         plan.confirmed -= plan.report_foreign(&self.store.preview(probe).await?.foreign);
         if plan.confirmed == 0 && plan.logs.is_empty() && !changes_only {
-            return Err(nothing_imported(&location, &plan.summary));
+            return Err(nothing_imported(&before.source.location, &plan.summary));
         }
         Ok(plan)
+    }
+
+    /// New groups must also reach what was edited by hand or cannot be read now, or it would stay open to all.
+    async fn regroup_untouched(&self, plan: &mut Plan, before: &Before) -> Result<()> {
+        let (untouched, mut rows) = (plan.untouched(before), Vec::new());
+        if untouched.is_empty() {
+            return Ok(());
+        }
+        self.store.each_service(0, |row| rows.extend((row.source == before.source.name).then_some(row))).await?;
+        for row in rows {
+            if let Some(entry) = row.entry()?.filter(|entry| untouched.contains(entry.service.id.as_str())) {
+                plan.regroup(&before.source, entry.service)?;
+            }
+        }
+        Ok(())
     }
 
     async fn gather(&self, import: &Import, before: &Before, progress: &Progress) -> Result<Gathered> {

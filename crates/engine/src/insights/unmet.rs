@@ -61,7 +61,9 @@ pub(super) fn group<'a>(dialogs: impl Iterator<Item = &'a Summary>) -> Vec<Unmet
         if let Some((_, group)) = groups.iter_mut().find(|(leader, _)| leader.is_like(&meaning)) {
             group.dialogs += dialogs;
             group.weak += weak;
-            group.wordings.extend((group.wordings.len() < MOST_WORDINGS).then_some(goal));
+            if group.wordings.len() < MOST_WORDINGS {
+                group.wordings.push(goal);
+            }
         } else if groups.len() < MOST_GROUPS {
             groups.push((meaning, UnmetGoal { goal, dialogs, weak, wordings: Vec::new() }));
         }

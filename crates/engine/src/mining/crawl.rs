@@ -1,12 +1,12 @@
 //! Reading one site, from the web or from a saved page.
 
 use std::collections::{HashSet, VecDeque};
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::{self, BufReader, ErrorKind};
+use std::path::PathBuf;
 
-use encoding_rs::{Encoding, UTF_8};
-use flate2::read::MultiGzDecoder;
 use itertools::Itertools;
+use signpost_catalog::formats::unpack;
 use signpost_fetch::{Cause, Fetcher, Request, Url, Visit, site_name};
 use signpost_language::words;
 use signpost_ontology::sites::{Page, Site};
@@ -106,15 +106,14 @@ impl Crawl<'_> {
                 self.seen.insert(url.clone());
                 return self.fetch(&url, None, 0).await;
             }
-            Source::Saved { html, .. } => html.into_bytes(),
-            Source::File(path) => {
-                blocking(move || load(&path, limit).map_err(|error| format!("it cannot be read ({error})"))).await??
-            }
+            Source::Saved { html, .. } => unpack(html.as_bytes(), limit),
+            Source::File(path) => blocking(move || unpack(BufReader::new(File::open(path)?), limit)).await?,
         };
-        if bytes.len() as u64 > limit {
-            return Err(format!("the page is larger than the limit of {limit} bytes, which `mining.page_bytes` sets"));
-        }
-        let page = self.mine(bytes, UTF_8).await?;
+        let bytes = bytes.map_err(|error: io::Error| match error.kind() {
+            ErrorKind::FileTooLarge => format!("{error}; see the setting `mining.page_bytes`"),
+            _ => format!("it cannot be read ({error})"),
+        })?;
+        let page = self.mine(encoding_rs::UTF_8.decode(&bytes).0.into_owned()).await?;
         self.reading.site.add(page, None);
         Ok(())
     }
@@ -128,26 +127,22 @@ impl Crawl<'_> {
         if step.is_some() && site_name(&reply.url) != site_name(url) {
             return Err("it redirects to another site".to_owned());
         }
-        let charset = content_type
-            .split_once("charset=")
-            .and_then(|(_, label)| Encoding::for_label(label.trim_matches('"').as_bytes()));
-        let page = self.mine(reply.body, charset.unwrap_or(UTF_8)).await?;
-        self.seen.insert(reply.url.clone());
+        let address = reply.url.clone();
+        let page = self.mine(reply.text().await.map_err(explain)?).await?;
+        self.seen.insert(address.clone());
         if depth < self.settings.depth {
-            self.follow(&page, &reply.url, depth + 1);
+            self.follow(&page, &address, depth + 1);
         }
         self.reading.site.add(page, step);
         Ok(())
     }
 
-    async fn mine(&mut self, bytes: Vec<u8>, encoding: &'static Encoding) -> Result<Page, String> {
+    async fn mine(&mut self, html: String) -> Result<Page, String> {
         self.reading.pages += 1;
-        let (text, _, is_damaged) = encoding.decode(&bytes);
-        if is_damaged && self.reading.pages == 1 {
+        if self.reading.pages == 1 && html.contains(char::REPLACEMENT_CHARACTER) {
             let advice = "labels with other characters are left out; save it as UTF-8 to keep them";
-            self.reading.problems.push(format!("the page is not all valid {}, so {advice}", encoding.name()));
+            self.reading.problems.push(format!("the page is not all valid UTF-8, so {advice}"));
         }
-        let html = text.into_owned();
         let page = blocking(move || Page::mine(&html)).await?.map_err(|error| error.to_string())?;
         self.reading.title.get_or_insert_with(|| page.title.clone());
         Ok(page)
@@ -165,15 +160,6 @@ impl Crawl<'_> {
             }
         }
     }
-}
-
-/// A file's content, cut one byte past the limit.
-fn load(path: &Path, limit: u64) -> std::io::Result<Vec<u8>> {
-    let file = std::fs::File::open(path)?;
-    let is_gzip = path.extension().is_some_and(|extension| extension == "gz");
-    let reader: Box<dyn Read> = if is_gzip { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
-    let mut bytes = Vec::new();
-    reader.take(limit.saturating_add(1)).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, String> {

@@ -72,7 +72,9 @@ impl Engine {
                 was: was.clone(),
                 change: earlier.unwrap_or_default().then(change.clone()),
             };
-            edits.0.extend((edit.change != TopicChange::default()).then(|| edit.clone()));
+            if edit.change != TopicChange::default() {
+                edits.0.push(edit.clone());
+            }
             Ok::<_, Error>(edit)
         };
         let edit = self.store.edit_json(KIND, KEY, None, record).await?;

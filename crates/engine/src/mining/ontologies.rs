@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use signpost_catalog::formats::{Unreadable, text};
 use signpost_ontology::curation::GoalOntology;
 use signpost_ontology::formats::{self, OntologyFormat};
 use signpost_ontology::sites::{self, Site};
@@ -48,15 +49,17 @@ impl Stored {
     pub fn ontology(&self) -> Result<GoalOntology> {
         let mined = GoalOntology { goal: self.goal.clone(), phrasings: Vec::new(), draft: sites::merge(&self.sites) };
         let Some(text) = &self.written else { return Ok(mined) };
-        let mut written = formats::read_text(text.as_bytes()).map_err(Error::internal)?;
+        let mut written = formats::read_text(text).map_err(Error::internal)?;
         GoalOntology::join_all([&GoalOntology { goal: written.goal.clone(), ..mined }], &mut written.draft);
         Ok(written)
     }
 
     /// The id and the write for a file in the editable format.
     fn import(file: &[u8]) -> Result<(String, DocumentWrite)> {
-        let ontology = formats::read_text(file).map_err(|error| Error::Invalid(error.to_string()))?;
-        let (id, written) = (ontology_id(&ontology.goal)?, Some(encoding_rs::UTF_8.decode(file).0.into_owned()));
+        let invalid = |error: Unreadable| Error::Invalid(error.to_string());
+        let written = text(file).map_err(invalid)?;
+        let ontology = formats::read_text(&written).map_err(invalid)?;
+        let (id, written) = (ontology_id(&ontology.goal)?, Some(written.into_owned()));
         let stored = Self { goal: ontology.goal, written, sites: Vec::new(), updated: Timestamp::now() };
         Ok((id.clone(), DocumentWrite::json(KIND, &id, &stored)?))
     }
@@ -123,7 +126,9 @@ impl Engine {
         let mut writes = Vec::new();
         for text in STARTER_GOALS {
             let (id, write) = Stored::import(text.as_bytes())?;
-            writes.extend(present.iter().all(|document| document.key != id).then_some(Write::Document(write)));
+            if present.iter().all(|document| document.key != id) {
+                writes.push(Write::Document(write));
+            }
         }
         if !writes.is_empty() {
             self.store.commit(writes).await?;

@@ -11,7 +11,7 @@ use signpost_ontology::{Field, Ontology, formats};
 use super::crawl::{self, Reading};
 use super::ontologies::ontology_id;
 use super::{Settings, Source};
-use crate::{Engine, Error, Progress, Result, limits};
+use crate::{Engine, Error, Job, Progress, Result, limits};
 
 const MOST_SOURCES: usize = 500;
 const SITES_AT_ONCE: usize = 10;
@@ -64,7 +64,7 @@ pub struct MinedTopic {
 
 impl Mining {
     /// Refuses a run that could not start.
-    pub fn check(&self, settings: &Settings) -> Result<()> {
+    fn check(&self, settings: &Settings) -> Result<()> {
         self.goal.as_deref().map(ontology_id).transpose()?;
         for source in &self.sources {
             if let Source::Saved { name, .. } = source {
@@ -120,6 +120,18 @@ pub async fn preview(mining: Mining, settings: &Settings, progress: &Progress) -
 }
 
 impl Engine {
+    /// Runs [`Engine::mine`], or for a dry run [`preview`], as a job whose result is the report.
+    pub async fn start_mining(&self, mining: Mining, dry_run: bool, wait: bool) -> Result<Job> {
+        mining.check(&self.settings.mining)?;
+        let job = self.start_job("mining", wait, move |engine, progress| async move {
+            match dry_run {
+                true => preview(mining, &engine.settings.mining, &progress).await,
+                false => engine.mine(mining, &progress).await,
+            }
+        });
+        job.await
+    }
+
     /// Mines sites into their goal's ontology. A site that fails keeps what it gave last time.
     pub async fn mine(&self, mining: Mining, progress: &Progress) -> Result<MiningReport> {
         let goal = mining.goal.clone();

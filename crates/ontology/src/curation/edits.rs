@@ -1,5 +1,7 @@
 //! Operators' edits. They are kept apart from what is mined and applied again each time, so they outlive it.
 
+use std::collections::VecDeque;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -64,24 +66,18 @@ impl Edits {
         let found: Vec<_> = self.0.iter().map(|edit| resolve(draft, &wordings, &edit.topic, &edit.was)).collect();
         let named =
             |id: &Option<String>| id.as_deref().and_then(|id| resolve(draft, &wordings, id, id.rsplit('/').next()?));
-        let steps = self.0.iter().zip(&found).filter_map(|(edit, id)| {
-            Some((id.as_deref()?, &edit.change, named(&edit.change.parent), named(&edit.change.merge_into)))
-        });
-        let mut steps: Vec<_> = steps.collect();
-        for (id, change, parent, _) in &steps {
+        let present = || self.0.iter().zip(&found).filter_map(|(edit, id)| Some((id.as_deref()?, &edit.change)));
+        // Parents and targets are found before any edit has changed the draft.
+        let parents: Vec<_> = present().map(|(_, change)| named(&change.parent)).collect();
+        let merges = present().filter_map(|(id, change)| Some((id, named(&change.merge_into)?))).collect();
+        for ((id, change), parent) in present().zip(parents) {
             reword(draft, id, change);
             if parent.is_some() || change.parent.as_deref() == Some("") {
                 move_below(draft, id, parent.as_deref());
             }
         }
-        for at in 0..steps.len() {
-            let (id, _, _, Some(target)) = steps[at].clone() else { continue };
-            merge(draft, id, &target);
-            for later in steps[at..].iter_mut().filter(|later| later.3.as_deref() == Some(id)) {
-                later.3 = Some(target.clone());
-            }
-        }
-        for (id, ..) in steps.iter().filter(|(_, change, ..)| change.hidden == Some(true)) {
+        merge_all(draft, merges);
+        for (id, _) in present().filter(|(_, change)| change.hidden == Some(true)) {
             hide(draft, id);
         }
         found
@@ -115,6 +111,16 @@ fn move_below(draft: &mut Draft, id: &str, parent: Option<&str>) {
     if let Some(parent) = parent {
         // The first links are the ones kept, should later mining make a cycle of this one.
         draft.links.shift_insert(0, (parent.to_owned(), id.to_owned()));
+    }
+}
+
+/// A later merge into a topic that has merged goes where that topic went.
+fn merge_all(draft: &mut Draft, mut merges: VecDeque<(&str, String)>) {
+    while let Some((id, target)) = merges.pop_front() {
+        merge(draft, id, &target);
+        for (_, later) in merges.iter_mut().filter(|(_, later)| later == id) {
+            later.clone_from(&target);
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use super::{Wordings, absorb, extend_distinct};
 use crate::{Draft, Fit, Member, Ontology, Origin, Topic};
 
 /// The most topics in one goal's ontology.
-pub const MOST_TOPICS: usize = 10_000;
+pub(crate) const MOST_TOPICS: usize = 10_000;
 
 /// How people go about one goal: the topics that sites offer for it, or that an operator wrote down.
 #[derive(Clone, Debug, Default, PartialEq)]

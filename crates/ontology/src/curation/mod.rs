@@ -5,10 +5,11 @@ mod goal;
 mod linking;
 
 pub use edits::{Edit, Edits, TopicChange};
-pub use goal::{GoalOntology, MOST_TOPICS};
+pub use goal::GoalOntology;
+pub(crate) use goal::MOST_TOPICS;
 pub use linking::link_services;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Draft, Origin, Topic, label_key};
 
@@ -33,11 +34,8 @@ impl Wordings {
 
 /// Gives `topic` all that `other` knows, but for its services.
 fn absorb(topic: &mut Topic, other: &Topic) {
-    for wording in other.wordings() {
-        if !topic.wordings().any(|known| label_key(known) == label_key(wording)) {
-            topic.synonyms.push(wording.to_owned());
-        }
-    }
+    let mut known: FxHashSet<String> = topic.wordings().map(label_key).collect();
+    topic.synonyms.extend(other.wordings().filter(|wording| known.insert(label_key(wording))).map(str::to_owned));
     extend_distinct(&mut topic.sources, &other.sources);
     extend_distinct(&mut topic.goals, &other.goals);
     for field in &other.fields {
@@ -45,12 +43,10 @@ fn absorb(topic: &mut Topic, other: &Topic) {
     }
 }
 
+/// Adds the texts that the list lacks in any letter case.
 pub(crate) fn extend_distinct(list: &mut Vec<String>, more: &[String]) {
-    for text in more {
-        if !list.iter().any(|known| known.eq_ignore_ascii_case(text)) {
-            list.push(text.clone());
-        }
-    }
+    let mut known: FxHashSet<String> = list.iter().map(|text| text.to_ascii_lowercase()).collect();
+    list.extend(more.iter().filter(|text| known.insert(text.to_ascii_lowercase())).cloned());
 }
 
 impl Topic {

@@ -7,7 +7,7 @@ use super::*;
 use crate::formats::read_text;
 
 fn goal(topics: &str) -> GoalOntology {
-    read_text(format!("goal: buy clothes\n{topics}").as_bytes()).unwrap()
+    read_text(&format!("goal: buy clothes\n{topics}")).unwrap()
 }
 
 fn service(name: &str) -> Service {

@@ -4,7 +4,7 @@ mod graphviz;
 mod text;
 mod turtle;
 
-pub use text::{TextError, read_text};
+pub use text::read_text;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;

@@ -1,6 +1,7 @@
 //! The editable format reads as people save it, names the line at fault, and survives a round trip.
 
 use proptest::prelude::*;
+use signpost_catalog::formats::{Unreadable, text};
 
 use super::*;
 use crate::{Field, Origin, Topic};
@@ -8,9 +9,13 @@ use crate::{Field, Origin, Topic};
 const TEA: &str = "goal: buy tea\nalso: get a brew\n\nLeaves | also: Loose tea | field: Weight = 50 g; 100 g | sites: a.example\n  \
     Green | ask: Green, then?\nGifts\n  Green\n";
 
+fn read(file: &[u8]) -> Result<GoalOntology, Unreadable> {
+    read_text(&text(file)?)
+}
+
 #[test]
 fn a_file_reads_the_same_however_it_was_saved() {
-    let clean = read_text(TEA.as_bytes()).unwrap();
+    let clean = read_text(TEA).unwrap();
     assert_eq!(OntologyFormat::Text.write(&clean), TEA);
     let utf16: Vec<u8> = format!("\u{feff}{TEA}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let variants = [
@@ -19,14 +24,14 @@ fn a_file_reads_the_same_however_it_was_saved() {
         TEA.replace('\n', "  \n\n"),
     ];
     for file in variants.map(String::into_bytes).into_iter().chain([utf16]) {
-        assert_eq!(read_text(&file).unwrap(), clean);
+        assert_eq!(read(&file).unwrap(), clean);
     }
 }
 
 #[test]
 fn faults_name_their_line() {
     let check = |file: &[u8], expected: &str| {
-        let message = read_text(file).unwrap_err().to_string();
+        let message = read(file).unwrap_err().to_string();
         assert!(message.starts_with(expected), "{message}");
     };
     check(b"Green tea", "line 1: the file must start with");
@@ -38,7 +43,7 @@ fn faults_name_their_line() {
 
 #[test]
 fn exports_quote_their_text() {
-    let ontology = read_text(b"goal: tea\nPots\n  \"Big\" & \\\\small | sites: a; b").unwrap();
+    let ontology = read_text("goal: tea\nPots\n  \"Big\" & \\\\small | sites: a; b").unwrap();
     let turtle = OntologyFormat::Turtle.write(&ontology);
     assert!(turtle.contains(r#"skos:prefLabel "\"Big\" & \\small""#), "{turtle}");
     assert!(turtle.contains("skos:broader <urn:signpost:topic:pot>"), "{turtle}");
@@ -55,6 +60,6 @@ proptest! {
         let mut ontology = GoalOntology { goal, ..GoalOntology::default() };
         let fields = vec![Field { caption, choices: vec![synonym.clone()] }];
         ontology.draft.add(Topic { label: label.clone(), synonyms: vec![synonym], fields, question, ..Topic::new(&label, Origin::Site) });
-        prop_assert_eq!(read_text(OntologyFormat::Text.write(&ontology).as_bytes()), Ok(ontology));
+        prop_assert_eq!(read_text(&OntologyFormat::Text.write(&ontology)).unwrap(), ontology);
     }
 }

@@ -9,6 +9,7 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use signpost_catalog::formats::{Position, Unreadable};
 
 use super::rows;
 use crate::curation::{GoalOntology, MOST_TOPICS, extend_distinct};
@@ -19,33 +20,24 @@ const LONGEST_TEXT: usize = 256;
 const MOST_VALUES: usize = 1_000;
 const TAB_WIDTH: usize = 4;
 
-/// A fault in an ontology file.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {fault}")]
-pub struct TextError {
-    pub line: usize,
-    pub fault: String,
-}
-
 /// Reads the editable format.
-pub fn read_text(file: &[u8]) -> Result<GoalOntology, TextError> {
-    let (text, ..) = encoding_rs::UTF_8.decode(file);
+pub fn read_text(text: &str) -> Result<GoalOntology, Unreadable> {
     let mut reader = Reader::default();
     for (line, content) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
-        reader.read(line, content).map_err(|fault| TextError { line, fault })?;
+        reader.read(line, content).map_err(|fault| Unreadable::at(Position::Line(line), fault))?;
     }
     let Reader { mut ontology, link_lines, .. } = reader;
-    let fail = |line, fault: &str| Err(TextError { line, fault: fault.to_owned() });
+    let fail = |line, fault: &str| Err(Unreadable::at(Position::Line(line), fault));
     if ontology.draft.topics.is_empty() {
         return fail(1, "the file lists no topics");
     }
     if let Some(link) = ontology.draft.break_cycles().first() {
         return fail(link_lines[link], &format!("{:?} ends up below itself", ontology.draft.topics[&link.1].label));
     }
-    match rows(&Ontology::new(ontology.draft.clone())).any(|row| row.depth >= MOST_LEVELS) {
-        true => fail(1, &format!("topics are nested more than {MOST_LEVELS} deep")),
-        false => Ok(ontology),
+    if rows(&Ontology::new(ontology.draft.clone())).any(|row| row.depth >= MOST_LEVELS) {
+        return fail(1, &format!("topics are nested more than {MOST_LEVELS} deep"));
     }
+    Ok(ontology)
 }
 
 #[derive(Default)]
@@ -61,9 +53,6 @@ impl Reader {
         let body = content.trim();
         if body.is_empty() || body.starts_with('#') {
             return Ok(());
-        }
-        if body.contains(char::REPLACEMENT_CHARACTER) {
-            return Err("this is not UTF-8 text; save the file as UTF-8".to_owned());
         }
         if let Some(control) = body.chars().find(|letter| letter.is_control() && *letter != '\t') {
             return Err(format!("the line holds the control character {control:?}"));
@@ -121,9 +110,10 @@ fn read_detail(topic: &mut Topic, detail: &str) -> Result<(), String> {
         Some(("field", field)) if topic.fields.len() < MOST_VALUES => {
             let caption = split(field, '=').next().unwrap_or_default();
             let (choices, caption) = (field.get(caption.len() + 1..).unwrap_or_default(), unescaped(caption)?);
-            let known = topic.fields.iter().position(|field| field.caption == caption);
-            let at = known.unwrap_or(topic.fields.len());
-            topic.fields.extend(known.is_none().then_some(Field { caption, choices: Vec::new() }));
+            let at = topic.fields.iter().position(|field| field.caption == caption).unwrap_or_else(|| {
+                topic.fields.push(Field { caption, choices: Vec::new() });
+                topic.fields.len() - 1
+            });
             add_all(&mut topic.fields[at].choices, choices)?;
         }
         Some(("field", _)) => return Err(format!("a topic holds at most {MOST_VALUES} fields")),

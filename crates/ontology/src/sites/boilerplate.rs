@@ -4,15 +4,34 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Deserialize;
+
+const MOST_PHRASE_WORDS: usize = 5;
+
+/// A part of `boilerplate.txt`, which heads it with this name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+pub(super) enum Section {
+    Boilerplate,
+    Top,
+    Page,
+    Host,
+    Control,
+    Switch,
+    Arrangement,
+    PersonalField,
+    IdleField,
+    EmptyChoice,
+    ErrorPage,
+}
 
 /// Phrases by section. `*` at either end of a phrase stands for any further words.
-static PHRASES: LazyLock<FxHashMap<&str, FxHashSet<&str>>> = LazyLock::new(|| {
-    let sections = include_str!("boilerplate.txt").split("\n[").filter_map(|section| section.split_once(']'));
-    let phrases =
-        |body: &'static str| body.lines().filter(|line| !line.starts_with('#')).flat_map(|line| line.split(','));
-    sections
-        .map(|(name, body)| (name, phrases(body).map(str::trim).filter(|phrase| !phrase.is_empty()).collect()))
-        .collect()
+static PHRASES: LazyLock<FxHashMap<Section, FxHashSet<&str>>> = LazyLock::new(|| {
+    let section = |(name, body): (&str, &'static str)| {
+        let phrases = body.lines().filter(|line| !line.starts_with('#')).flat_map(|line| line.split(','));
+        let section = serde_json::from_value(name.into()).expect("the file's headings are sections");
+        (section, phrases.map(str::trim).filter(|phrase| !phrase.is_empty()).collect())
+    };
+    include_str!("boilerplate.txt").split("\n[").filter_map(|part| part.split_once(']')).map(section).collect()
 });
 
 /// Where in a menu a label stands.
@@ -24,35 +43,35 @@ pub(super) enum Level {
 
 /// Whether a label is about the site, its owner or the visitor's account, such as "Careers".
 pub(super) fn is_boilerplate(label: &str, link: Option<&str>, level: Level) -> bool {
-    listed("boilerplate", label)
-        || (level == Level::Top && listed("top", label))
+    listed(Section::Boilerplate, label)
+        || (level == Level::Top && listed(Section::Top, label))
         || link.is_some_and(|link| leads_away(link, level))
 }
 
 /// Whether a label works the menu and names nothing, such as "Back" or "View all".
 pub(super) fn is_control(label: &str) -> bool {
-    listed("control", label)
+    listed(Section::Control, label)
 }
 
 /// Whether a button only opens or closes something, such as "Women submenu".
 pub(super) fn is_switch(label: &str) -> bool {
-    listed("switch", label)
+    listed(Section::Switch, label)
 }
 
 /// Whether a label arranges or promotes a menu's entries and is nothing to prefer, such as "Best sellers".
 pub(super) fn is_arrangement(label: &str) -> bool {
-    listed("arrangement", label)
+    listed(Section::Arrangement, label)
 }
 
 /// Whether a label's words are one of a section's phrases.
-pub(super) fn listed(section: &str, label: &str) -> bool {
-    let Some(phrases) = PHRASES.get(section) else { return false };
+pub(super) fn listed(section: Section, label: &str) -> bool {
+    let phrases = &PHRASES[&section];
     let lower = label.to_lowercase().replace(['\'', '’'], "").replace('&', " and ");
     let words: Vec<&str> =
         lower.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let longest_phrase = 5;
-    let mut runs =
-        (0..words.len()).cartesian_product(1..=longest_phrase).filter(|(start, length)| start + length <= words.len());
+    let mut runs = (0..words.len())
+        .cartesian_product(1..=MOST_PHRASE_WORDS)
+        .filter(|(start, length)| start + length <= words.len());
     runs.any(|(start, length)| {
         let run = words[start..start + length].join(" ");
         let (before, after) = (start > 0, start + length < words.len());
@@ -71,5 +90,5 @@ fn leads_away(link: &str, level: Level) -> bool {
     let (host, path) = path.split_once("//").map_or(("", path), |(_, rest)| rest.split_once('/').unwrap_or((rest, "")));
     let page =
         path.trim_end_matches('/').rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or_default();
-    listed("host", host) || (level == Level::Top && listed("page", page))
+    listed(Section::Host, host) || (level == Level::Top && listed(Section::Page, page))
 }

@@ -20,6 +20,9 @@ const MENU_SYNONYMS: [&[&str]; 12] = [
     &["vacations", "holidays"],
 ];
 
+/// The first few of those groups name an audience.
+const AUDIENCES: usize = 3;
+
 /// What a menu puts before a topic without changing it.
 const LEAD_INS: [&str; 5] = ["shop for ", "shop ", "browse ", "explore ", "our "];
 
@@ -30,7 +33,7 @@ pub(super) fn bare_label(label: &str, above: &[String]) -> String {
     let label = label[LEAD_INS.into_iter().find(led_in).map_or(0, str::len)..].trim();
     let restated = |first: &str, rest: &str| {
         (first.contains(['\'', '’'])
-            || MENU_SYNONYMS[..3].iter().any(|group| group.contains(&first.to_lowercase().as_str())))
+            || MENU_SYNONYMS[..AUDIENCES].iter().any(|group| group.contains(&first.to_lowercase().as_str())))
             && rest.starts_with(char::is_alphabetic)
             && above.contains(&concept(first))
     };

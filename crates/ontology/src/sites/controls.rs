@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::boilerplate::listed;
+use super::boilerplate::{Section, listed};
 use super::hints::Hints;
 use super::tree::{Node, Tree};
 use crate::Field;
@@ -113,9 +113,10 @@ impl Captions<'_> {
             }
             _ => (kind, self.of_input(node), Vec::new()),
         };
-        let choices = choices.into_iter().filter(|choice| !listed("empty choice", choice)).unique().take(MOST_CHOICES);
+        let choices =
+            choices.into_iter().filter(|choice| !listed(Section::EmptyChoice, choice)).unique().take(MOST_CHOICES);
         // Styled lists and boxes hide the real control, so only what is around it tells whether it shows.
-        let hidden = self.tree.nodes[self.tree.nodes[node].parent].within.has(Hints::HIDDEN);
+        let hidden = self.tree.nodes[self.tree.nodes[node].parent].within.intersects(Hints::HIDDEN);
         Control {
             node,
             kind,
@@ -201,7 +202,7 @@ impl Captions<'_> {
 
     fn line(&self, at: usize) -> Option<String> {
         let visible = self.tree.first_line(at, Hints::UNSEEN | Hints::NOTE);
-        caption(&visible.or_else(|| self.tree.first_line(at, Hints::NONE))?.0)
+        caption(&visible.or_else(|| self.tree.first_line(at, Hints::empty()))?.0)
     }
 }
 

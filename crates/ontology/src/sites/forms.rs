@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::boilerplate::listed;
+use super::boilerplate::{Section, listed};
 use super::controls::{Control, Kind, controls};
 use super::hints::Hints;
 use super::tree::Tree;
@@ -44,7 +44,7 @@ pub(super) fn main_form(tree: &Tree) -> Option<Form> {
 fn groups(tree: &Tree, controls: Vec<Control>) -> Vec<Vec<Control>> {
     let wraps_page = |at: &usize| {
         let inside = &tree.nodes[tree.span(*at)];
-        let holds_menu = || inside.iter().any(|node| node.hints.has(Hints::MENU) && node.actions > FEW);
+        let holds_menu = || inside.iter().any(|node| node.hints.intersects(Hints::MENU) && node.actions > FEW);
         inside[0].is(&["form"]) && inside.len() * 2 > tree.nodes.len() && holds_menu()
     };
     let wrapper = (0..tree.nodes.len()).find(wraps_page);
@@ -66,7 +66,8 @@ fn groups(tree: &Tree, controls: Vec<Control>) -> Vec<Vec<Control>> {
 
 fn are_near(tree: &Tree, first: usize, second: usize) -> bool {
     let between = &tree.nodes[tree.nodes[first].end.min(second)..second];
-    let region = |at: usize| [Hints::HEADER, Hints::FOOTER, Hints::DIALOG].map(|part| tree.nodes[at].within.has(part));
+    let region =
+        |at: usize| [Hints::HEADER, Hints::FOOTER, Hints::DIALOG].map(|part| tree.nodes[at].within.intersects(part));
     region(first) == region(second)
         && between.iter().filter(|node| node.is_action()).count() <= MOST_ACTIONS_BETWEEN
         && between.iter().map(|node| node.text.trim().len()).sum::<usize>() <= MOST_TEXT_BETWEEN
@@ -75,7 +76,7 @@ fn are_near(tree: &Tree, first: usize, second: usize) -> bool {
 fn scored(tree: &Tree, controls: Vec<Control>) -> Option<(f32, Form)> {
     let has = |kind| controls.iter().any(|control| control.kind == kind);
     let is_personal =
-        |control: &Control| control.kind == Kind::Email || listed("personal field", &control.field.caption);
+        |control: &Control| control.kind == Kind::Email || listed(Section::PersonalField, &control.field.caption);
     let personal = controls.iter().filter(|control| is_personal(control)).count();
     let others = controls.len() - personal;
     let is_contact = personal > 0 && (has(Kind::Prose) || others <= personal || (has(Kind::Email) && others <= FEW));
@@ -84,13 +85,14 @@ fn scored(tree: &Tree, controls: Vec<Control>) -> Option<(f32, Form)> {
     }
     let first = controls.first()?.node;
     let place = tree.nodes[first].within;
-    let asks = |control: &&Control| !control.field.caption.is_empty() && !listed("idle field", &control.field.caption);
+    let asks =
+        |control: &&Control| !control.field.caption.is_empty() && !listed(Section::IdleField, &control.field.caption);
     let asked = essential(controls.iter().filter(asks).collect());
     let only = |kind| asked.iter().all(|control| control.kind == kind);
-    if only(Kind::Search) || only(Kind::Tick) || only(Kind::Prose) || place.has(Hints::FOOTER | Hints::CHROME) {
+    if only(Kind::Search) || only(Kind::Tick) || only(Kind::Prose) || place.intersects(Hints::FOOTER | Hints::CHROME) {
         return None;
     }
-    let odds: f32 = ODDS.iter().filter(|(part, _)| place.has(*part)).map(|(_, odds)| odds).product();
+    let odds: f32 = ODDS.iter().filter(|(part, _)| place.intersects(*part)).map(|(_, odds)| odds).product();
     let fields = asked.iter().map(|control| control.field.clone()).unique_by(|field| field.caption.to_lowercase());
     let fields: Vec<Field> = fields.take(MOST_FIELDS).collect();
     let heading =

@@ -1,53 +1,43 @@
 //! What an element's tag, role and class names suggest about its part in the page.
 
-use std::ops::BitOr;
-
 use dom_query::Element;
 use rustc_hash::FxHashMap;
 use signpost_language::words;
 
-/// A set of suggestions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Hints(u32);
+bitflags::bitflags! {
+    /// A set of suggestions.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(super) struct Hints: u32 {
+        /// A `<nav>` element, or one with that role.
+        const LANDMARK = 1;
+        const MENU = 1 << 1;
+        const PRIMARY = 1 << 2;
+        const SUBMENU = 1 << 3;
+        const HEADER = 1 << 4;
+        const FOOTER = 1 << 5;
+        const CONTENT = 1 << 6;
+        const MOBILE = 1 << 7;
+        /// Side bars and the small links above the main menu.
+        const SECONDARY = 1 << 8;
+        /// Filters and sorting for a list of results.
+        const FILTER = 1 << 9;
+        /// Breadcrumbs, carts, cookie banners and other parts that are never about the task.
+        const CHROME = 1 << 10;
+        const PROMOTION = 1 << 11;
+        const HEADING = 1 << 12;
+        /// Descriptions, badges and other text that accompanies a label.
+        const NOTE = 1 << 13;
+        /// Icons and text for screen readers.
+        const UNSEEN = 1 << 14;
+        const HIDDEN = 1 << 15;
+        const CURRENT = 1 << 16;
+        /// An entry of a list.
+        const ENTRY = 1 << 17;
+        const DIALOG = 1 << 18;
+    }
+}
 
 impl Hints {
-    pub const NONE: Self = Self(0);
-    /// A `<nav>` element, or one with that role.
-    pub const LANDMARK: Self = Self(1);
-    pub const MENU: Self = Self(1 << 1);
-    pub const PRIMARY: Self = Self(1 << 2);
-    pub const SUBMENU: Self = Self(1 << 3);
-    pub const HEADER: Self = Self(1 << 4);
-    pub const FOOTER: Self = Self(1 << 5);
-    pub const CONTENT: Self = Self(1 << 6);
-    pub const MOBILE: Self = Self(1 << 7);
-    /// Side bars and the small links above the main menu.
-    pub const SECONDARY: Self = Self(1 << 8);
-    /// Filters and sorting for a list of results.
-    pub const FILTER: Self = Self(1 << 9);
-    /// Breadcrumbs, carts, cookie banners and other parts that are never about the task.
-    pub const CHROME: Self = Self(1 << 10);
-    pub const PROMOTION: Self = Self(1 << 11);
-    pub const HEADING: Self = Self(1 << 12);
-    /// Descriptions, badges and other text that accompanies a label.
-    pub const NOTE: Self = Self(1 << 13);
-    /// Icons and text for screen readers.
-    pub const UNSEEN: Self = Self(1 << 14);
-    pub const HIDDEN: Self = Self(1 << 15);
-    pub const CURRENT: Self = Self(1 << 16);
-    /// An entry of a list.
-    pub const ENTRY: Self = Self(1 << 17);
-    pub const DIALOG: Self = Self(1 << 18);
-
-    /// Whether any of `these` is in the set.
-    pub fn has(self, these: Self) -> bool {
-        self.0 & these.0 != 0
-    }
-
-    pub fn without(self, these: Self) -> Self {
-        Self(self.0 & !these.0)
-    }
-
     /// `known` remembers the hints of each class name, since pages repeat them thousands of times.
     pub fn of(element: &Element, known: &mut FxHashMap<String, Self>) -> Self {
         let mut recall = |name: &str| match known.get(name) {
@@ -57,28 +47,17 @@ impl Hints {
         let mut hints = of_tag(&element.name.local);
         for attribute in &element.attrs {
             let value: &str = &attribute.value;
-            hints = hints
-                | match &*attribute.name.local {
-                    "class" | "id" | "data-testid" => {
-                        value.split_whitespace().map(&mut recall).fold(Self::NONE, Self::bitor)
-                    }
-                    "aria-label" if &*element.name.local == "nav" => of_name(&format!("{value} nav")),
-                    "role" => of_role(value),
-                    "hidden" => Self::HIDDEN,
-                    "style" if value.replace(' ', "").contains("display:none") => Self::HIDDEN,
-                    "aria-current" if value != "false" => Self::CURRENT,
-                    _ => Self::NONE,
-                };
+            hints |= match &*attribute.name.local {
+                "class" | "id" | "data-testid" => value.split_whitespace().map(&mut recall).collect(),
+                "aria-label" if &*element.name.local == "nav" => of_name(&format!("{value} nav")),
+                "role" => of_role(value),
+                "hidden" => Self::HIDDEN,
+                "style" if value.replace(' ', "").contains("display:none") => Self::HIDDEN,
+                "aria-current" if value != "false" => Self::CURRENT,
+                _ => Self::empty(),
+            };
         }
         hints
-    }
-}
-
-impl BitOr for Hints {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
     }
 }
 
@@ -94,7 +73,7 @@ fn of_tag(tag: &str) -> Hints {
         "small" => Hints::NOTE,
         "dialog" => Hints::DIALOG,
         custom if custom.contains('-') => of_name(custom),
-        _ => Hints::NONE,
+        _ => Hints::empty(),
     }
 }
 
@@ -109,7 +88,7 @@ fn of_role(role: &str) -> Hints {
         "complementary" => Hints::SECONDARY,
         "heading" => Hints::HEADING,
         "dialog" => Hints::DIALOG,
-        _ => Hints::NONE,
+        _ => Hints::empty(),
     }
 }
 
@@ -117,7 +96,7 @@ fn of_role(role: &str) -> Hints {
 fn of_name(name: &str) -> Hints {
     // Conditional utility classes and state flags say nothing about what the element is.
     if name.contains([':', '[']) || ["has-", "no-", "with-", "not-"].iter().any(|flag| name.starts_with(flag)) {
-        return Hints::NONE;
+        return Hints::empty();
     }
     let words = words::split(name);
     let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
@@ -166,5 +145,5 @@ fn of_name(name: &str) -> Hints {
         (has(&["active", "current", "selected"]), Hints::CURRENT),
         (has(&["modal", "popup", "lightbox"]), Hints::DIALOG),
     ];
-    rules.into_iter().filter(|(holds, _)| *holds).fold(Hints::NONE, |hints, (_, hint)| hints | hint)
+    rules.into_iter().filter(|(holds, _)| *holds).map(|(_, hint)| hint).collect()
 }

@@ -69,7 +69,7 @@ pub(super) fn main_menu(tree: &Tree) -> Vec<Item> {
     let mut menu = Item::united(parts.into_iter().flat_map(|row| row.items));
     // Often only the mobile copy of a menu, or a panel elsewhere under the same label, has the submenus.
     let mut submenus = FxHashMap::default();
-    let copies = others.into_iter().filter(|row| !row.place.has(Hints::CONTENT)).flat_map(|row| row.items);
+    let copies = others.into_iter().filter(|row| !row.place.intersects(Hints::CONTENT)).flat_map(|row| row.items);
     for item in copies.filter(|item| !item.children.is_empty()) {
         submenus.entry(plain(&item.label)).or_insert(item.children);
     }
@@ -97,7 +97,8 @@ impl Candidates<'_> {
             self.rows.push(row);
             for entry in entries.into_iter().filter(|_| level < MOST_LEVELS) {
                 let within = self.tree.nodes[entry.node].within;
-                let is_listed = within.has(Hints::ENTRY) || (entry.acts && within.has(Hints::MENU) && !is_narrow);
+                let is_listed =
+                    within.intersects(Hints::ENTRY) || (entry.acts && within.intersects(Hints::MENU) && !is_narrow);
                 let is_boilerplate = boilerplate::is_boilerplate(&entry.label, entry.link.as_deref(), Level::Top);
                 if !is_listed || (is_narrow && !is_boilerplate) {
                     let is_stray = is_boilerplate || (is_narrow && heads == 1);
@@ -114,11 +115,12 @@ impl Candidates<'_> {
 
     fn row(&self, node: usize, entries: &[&Entry], nested: bool, odds: f32) -> Row {
         let is_within = |hint| {
-            entries.iter().filter(|entry| self.tree.nodes[entry.node].within.has(hint)).count() * 2 > entries.len()
+            entries.iter().filter(|entry| self.tree.nodes[entry.node].within.intersects(hint)).count() * 2
+                > entries.len()
         };
         let shared = ODDS.into_iter().filter(|(hint, _)| is_within(*hint));
         let (place, mut odds) =
-            shared.fold((Hints::NONE, odds), |(place, odds), (hint, factor)| (place | hint, odds * factor));
+            shared.fold((Hints::empty(), odds), |(place, odds), (hint, factor)| (place | hint, odds * factor));
         if self.tree.nodes[node].is(&["ul"]) && node * 100 < self.tree.nodes.len() * EARLY_PERCENT {
             odds *= EARLY_LIST_ODDS;
         } else if self.headline.is_some_and(|headline| entries.iter().all(|entry| entry.node > headline)) {
@@ -130,7 +132,9 @@ impl Candidates<'_> {
         let terse = items.iter().filter(|item| item.label.split(' ').count() <= TERSE_WORDS).count() as f32;
         let shape = (width / LEAST_WIDTH as f32).min(1.0) * (USUAL_WIDTH / width).min(1.0).sqrt() * (terse + 1.0)
             / (width + 1.0);
-        if place.has(Hints::MENU | Hints::HEADER) && items.iter().filter(|item| !item.children.is_empty()).count() > 1 {
+        if place.intersects(Hints::MENU | Hints::HEADER)
+            && items.iter().filter(|item| !item.children.is_empty()).count() > 1
+        {
             odds *= SUBMENUS_ODDS;
         }
         Row { node, place, nested, items, score: odds * shape * size.ln_1p() }
@@ -150,14 +154,15 @@ fn gather<'a>(entries: &'a [Entry], head: Option<usize>, rows: &mut IndexMap<usi
 
 /// Whether a row is more of the same menu: its other half beside a logo, or an equal row above it.
 fn continues(tree: &Tree, best: &Row, row: &Row) -> bool {
-    let landmark = |at| tree.ancestors(at).find(|above| tree.nodes[*above].hints.has(Hints::LANDMARK));
+    let landmark = |at| tree.ancestors(at).find(|above| tree.nodes[*above].hints.intersects(Hints::LANDMARK));
     let (one, other) = (&tree.nodes[best.node], &tree.nodes[row.node]);
     let is_beside =
         one.parent == other.parent || landmark(best.node).is_some_and(|nav| landmark(row.node) == Some(nav));
     let least_share = if is_beside { NEIGHBOUR_SHARE } else { RIVAL_SHARE };
-    let is_strong = (is_beside || row.place.has(Hints::HEADER)) && row.score >= least_share * best.score;
-    let differs = row.place.without(best.place).has(Hints::SECONDARY | Hints::MOBILE | Hints::DIALOG | Hints::CONTENT)
-        || other.within.without(one.within).has(Hints::SUBMENU);
+    let is_strong = (is_beside || row.place.intersects(Hints::HEADER)) && row.score >= least_share * best.score;
+    let differs =
+        row.place.difference(best.place).intersects(Hints::SECONDARY | Hints::MOBILE | Hints::DIALOG | Hints::CONTENT)
+            || other.within.difference(one.within).intersects(Hints::SUBMENU);
     is_strong && one.tag == other.tag && !differs && !row.nested
 }
 
@@ -186,7 +191,8 @@ fn tidy<'a>(tree: &Tree, entries: impl Iterator<Item = &'a Entry>, parent: &str,
         }
         let leads_somewhere = link.is_some() || (*acts && (level == 0 || !headed));
         if (leads_somewhere && label.chars().nth(1).is_some()) || !children.is_empty() {
-            let current = [*node, tree.nodes[*node].parent].iter().any(|at| tree.nodes[*at].hints.has(Hints::CURRENT));
+            let current =
+                [*node, tree.nodes[*node].parent].iter().any(|at| tree.nodes[*at].hints.intersects(Hints::CURRENT));
             items.push(Item { label: label.clone(), link: link.clone(), current, fields: Vec::new(), children });
         }
     }

@@ -67,7 +67,8 @@ impl Reader<'_> {
         let tree = self.tree;
         for (at, node) in tree.nodes.iter().enumerate().filter(|(_, node)| node.actions > 0) {
             let named = |attribute| tree.with_id(node.attribute(attribute)?.trim_start_matches('#'));
-            let anchored = || named("href").filter(|panel| tree.nodes[*panel].hints.has(Hints::MENU | Hints::SUBMENU));
+            let anchored =
+                || named("href").filter(|panel| tree.nodes[*panel].hints.intersects(Hints::MENU | Hints::SUBMENU));
             let opened = ["aria-controls", "aria-owns", "data-target", "data-bs-target"].into_iter().find_map(named);
             let pairs =
                 [opened.or_else(anchored).map(|panel| (at, panel)), named("aria-labelledby").map(|by| (by, at))];
@@ -76,7 +77,7 @@ impl Reader<'_> {
                 let fits = opener.is_action() && opener.actions == 1 && panel >= opener.end && opened.actions > 0;
                 let heads = || self.label(trigger).is_some_and(|entry| !boilerplate::is_control(&entry.label));
                 if fits
-                    && opener.within.has(Hints::MENU | Hints::HEADER)
+                    && opener.within.intersects(Hints::MENU | Hints::HEADER)
                     && !self.panels.contains_key(&trigger)
                     && heads()
                     && self.claimed.insert(panel)
@@ -89,12 +90,12 @@ impl Reader<'_> {
 
     fn read(&self, at: usize, depth: usize) -> Vec<Entry> {
         let node = &self.tree.nodes[at];
-        let ignored =
-            node.hints.has(Hints::PROMOTION) || (node.hints.has(Hints::CHROME) && !node.hints.has(Hints::PRIMARY));
+        let ignored = node.hints.intersects(Hints::PROMOTION)
+            || (node.hints.intersects(Hints::CHROME) && !node.hints.intersects(Hints::PRIMARY));
         if node.text_bytes == 0 || ignored || node.is(&["select"]) || depth > DEEPEST_MENU {
             return Vec::new();
         }
-        if node.actions == 0 || (node.actions == 1 && node.is_action() && !node.hints.has(Hints::ENTRY)) {
+        if node.actions == 0 || (node.actions == 1 && node.is_action() && !node.hints.intersects(Hints::ENTRY)) {
             let Some(mut entry) = self.label(at) else { return Vec::new() };
             entry.children = self.panels.get(&at).map_or_else(Vec::new, |panel| self.read(*panel, depth + 1));
             return vec![entry];
@@ -123,7 +124,7 @@ impl Reader<'_> {
 
     fn label(&self, at: usize) -> Option<Entry> {
         let node = &self.tree.nodes[at];
-        if node.hints.has(Hints::UNSEEN | Hints::NOTE) && !node.is_action() {
+        if node.hints.intersects(Hints::UNSEEN | Hints::NOTE) && !node.is_action() {
             return None;
         }
         let (line, start) = self.tree.first_line(at, Hints::UNSEEN | Hints::NOTE)?;
@@ -151,13 +152,16 @@ impl Reader<'_> {
 
     fn rank(&self, at: usize) -> u8 {
         let node = &self.tree.nodes[at];
-        let styled =
-            if node.hints.has(Hints::HEADING) && !node.hints.has(Hints::CURRENT) { STYLED_AS_HEADING } else { 0 };
+        let styled = if node.hints.intersects(Hints::HEADING) && !node.hints.intersects(Hints::CURRENT) {
+            STYLED_AS_HEADING
+        } else {
+            0
+        };
         node.heading_level().map_or(styled, |level| (STYLED_AS_HEADING + 7).saturating_sub(level))
     }
 
     fn nest(&self, at: usize, mut parts: Vec<Part>) -> Vec<Entry> {
-        if self.tree.nodes[at].hints.has(Hints::ENTRY) && is_headed(&parts) {
+        if self.tree.nodes[at].hints.intersects(Hints::ENTRY) && is_headed(&parts) {
             let mut entries = parts.into_iter().flat_map(|part| part.entries);
             let Some(mut head) = entries.next() else { return Vec::new() };
             head.children.extend(entries);
@@ -205,7 +209,7 @@ impl Reader<'_> {
             return false;
         }
         let is_fellow = self.are_alike(label, next.node) || self.tree.nodes[container].is(&["ul", "ol"]);
-        let is_submenu = block.hints.has(Hints::SUBMENU) && !self.has_own_head(next);
+        let is_submenu = block.hints.intersects(Hints::SUBMENU) && !self.has_own_head(next);
         block.is(&["ul", "ol", "dd"]) || (!is_fellow && (is_submenu || (first_of_run && next.entries.len() > 1)))
     }
 
@@ -223,9 +227,11 @@ impl Reader<'_> {
     /// Whether a block holds a whole menu, which the words that happen to precede it do not head.
     fn stands_alone(&self, part: &Part) -> bool {
         let outside = self.tree.nodes[self.tree.nodes[part.node].parent].within;
-        let inside = part.entries.iter().fold(Hints::NONE, |hints, entry| hints | self.tree.nodes[entry.node].within);
-        let entered = inside.without(outside);
-        !outside.has(Hints::ENTRY | Hints::SUBMENU) && (entered.has(Hints::LANDMARK | Hints::MENU | Hints::FOOTER))
+        let inside =
+            part.entries.iter().fold(Hints::empty(), |hints, entry| hints | self.tree.nodes[entry.node].within);
+        let entered = inside.difference(outside);
+        !outside.intersects(Hints::ENTRY | Hints::SUBMENU)
+            && (entered.intersects(Hints::LANDMARK | Hints::MENU | Hints::FOOTER))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Mining one page.
 
 use super::Item;
-use super::boilerplate::listed;
+use super::boilerplate::{Section, listed};
 use super::forms::{Form, main_form};
 use super::hints::Hints;
 use super::menu::main_menu;
@@ -54,9 +54,10 @@ impl Page {
             .join(" ");
         let (menu, form) = (main_menu(&tree), main_form(&tree));
         let headline =
-            tree.nodes.iter().position(|node| node.is(&["h1"])).and_then(|at| tree.first_line(at, Hints::NONE));
+            tree.nodes.iter().position(|node| node.is(&["h1"])).and_then(|at| tree.first_line(at, Hints::empty()));
         let mut names = std::iter::once(title.clone()).chain(headline.map(|(line, _)| line));
-        if let Some(name) = names.find(|name| name.split(' ').count() <= MOST_ERROR_WORDS && listed("error page", name))
+        if let Some(name) =
+            names.find(|name| name.split(' ').count() <= MOST_ERROR_WORDS && listed(Section::ErrorPage, name))
         {
             return Err(PageError::ErrorPage(name));
         }

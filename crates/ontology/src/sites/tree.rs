@@ -83,7 +83,7 @@ impl Node<'_> {
     fn starts_line(&self) -> bool {
         self.is(&["div", "p", "li", "ul", "td", "tr", "dd", "section", "label", "option"])
             || self.heading_level().is_some()
-            || (self.hints.has(Hints::HEADING) && !self.is(&["b", "strong"]))
+            || (self.hints.intersects(Hints::HEADING) && !self.is(&["b", "strong"]))
     }
 }
 
@@ -103,12 +103,12 @@ impl<'a> Tree<'a> {
             let (above, node) = (tree.nodes[tree.nodes[at].parent].within, &mut tree.nodes[at]);
             // The class names of a wrapper around the whole page describe its layout, not what it holds.
             if at == 0 || main.is_some_and(|main| at < main && main < node.end) {
-                node.hints = Hints::NONE;
+                node.hints = Hints::empty();
             } else if (node.end - at) * 10 > last * 9 && !node.is(&["nav", "header", "footer"]) {
-                node.hints = node.hints.without(Hints::CHROME | Hints::FOOTER | Hints::SECONDARY | Hints::PROMOTION);
+                node.hints = node.hints.difference(Hints::CHROME | Hints::FOOTER | Hints::SECONDARY | Hints::PROMOTION);
             }
-            if above.has(Hints::MENU | Hints::HEADER) {
-                node.hints = node.hints.without(Hints::CONTENT);
+            if above.intersects(Hints::MENU | Hints::HEADER) {
+                node.hints = node.hints.difference(Hints::CONTENT);
             }
             node.within = above | node.hints;
         }
@@ -126,7 +126,7 @@ impl<'a> Tree<'a> {
             return Err(PageError::TooComplex);
         }
         let parts = dom.query_or(None, |node| match &node.data {
-            NodeData::Text { contents } => Some((LocalName::default(), contents.to_string(), Hints::NONE)),
+            NodeData::Text { contents } => Some((LocalName::default(), contents.to_string(), Hints::empty())),
             NodeData::Element(element) => Some((element.name.local.clone(), String::new(), Hints::of(element, known))),
             _ => None,
         });
@@ -135,7 +135,8 @@ impl<'a> Tree<'a> {
             return Ok(());
         }
         let (at, text_bytes) = (self.nodes.len(), text.trim().len());
-        let mut node = Node { dom, tag, text, parent, end: at + 1, hints, within: Hints::NONE, actions: 0, text_bytes };
+        let mut node =
+            Node { dom, tag, text, parent, end: at + 1, hints, within: Hints::empty(), actions: 0, text_bytes };
         node.actions = usize::from(node.is_action());
         if let Some(id) = node.attribute("id") {
             self.ids.entry(id).or_insert(at);
@@ -191,7 +192,7 @@ impl<'a> Tree<'a> {
         let mut line_end = end;
         for _ in 0..MOST_STEPS {
             let Some(node) = self.nodes[..end].get(next) else { break };
-            if next > at && (node.hints.has(skipped) || node.is(&["select", "textarea"])) {
+            if next > at && (node.hints.intersects(skipped) || node.is(&["select", "textarea"])) {
                 next = node.end;
                 continue;
             }

@@ -74,6 +74,8 @@ fn summary(text: &str) -> String {
 /// Drops an object's empty fields.
 fn compact(mut object: Value) -> Value {
     let empty = [Value::Null, json!(""), json!([]), json!({})];
-    object.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !empty.contains(value)));
+    if let Some(fields) = object.as_object_mut() {
+        fields.retain(|_, value| !empty.contains(value));
+    }
     object
 }

@@ -15,7 +15,7 @@ use utoipa_axum::routes;
 
 use crate::extract::{Json, Who};
 use crate::problem::{Problem, Reply};
-use crate::{App, access};
+use crate::{App, origins};
 
 /// The type of an entry that came from no ARD manifest. Its `url` leads to its service record.
 const RECORD_TYPE: &str = "application/vnd.signpost.service+json";
@@ -135,21 +135,15 @@ struct Registry {
 
 impl Registry {
     fn at(headers: &HeaderMap) -> Self {
-        let origin = access::own_origin(headers);
+        let origin = origins::own_origin(headers);
         let domain = url::Url::parse(&origin).ok().and_then(|url| url.domain().map(str::to_owned));
         Self { origin, publisher: domain.unwrap_or_else(|| "localhost".to_owned()) }
     }
 
     fn entry(&self, service: &Service, score: u8) -> ArdEntry {
-        let escaped = || utf8_percent_encode(&service.id, ESCAPED);
-        let text = |name: &str| match service.attributes.get(name) {
-            Some(Attribute::Text(text)) => Some(text.clone()),
-            _ => None,
-        };
-        let record = || (RECORD_TYPE.to_owned(), format!("{}/v1/services/{}", self.origin, escaped()));
-        let (media_type, url) = text("media_type").zip(service.url.clone()).unwrap_or_else(record);
+        let (media_type, url) = self.resource(service);
         ArdEntry {
-            identifier: text("ard_identifier").unwrap_or_else(|| format!("urn:air:{}:{}", self.publisher, escaped())),
+            identifier: self.identifier(service),
             display_name: service.name.clone(),
             media_type,
             url,
@@ -165,6 +159,21 @@ impl Registry {
             score,
             source: format!("{}/", self.origin),
         }
+    }
+
+    fn identifier(&self, service: &Service) -> String {
+        let made = || format!("urn:air:{}:{}", self.publisher, utf8_percent_encode(&service.id, ESCAPED));
+        attribute(service, "ard_identifier").unwrap_or_else(made)
+    }
+
+    /// The media type and address that its manifest gave, or else those of its record here.
+    fn resource(&self, service: &Service) -> (String, String) {
+        attribute(service, "media_type").zip(service.url.clone()).unwrap_or_else(|| {
+            (
+                RECORD_TYPE.to_owned(),
+                format!("{}/v1/services/{}", self.origin, utf8_percent_encode(&service.id, ESCAPED)),
+            )
+        })
     }
 
     fn filter(&self, wanted: BTreeMap<String, Values>) -> Result<Filter, Error> {
@@ -183,13 +192,20 @@ impl Registry {
 
     fn has(&self, service: &Service, field: &str, value: &str) -> bool {
         match field {
-            "identifier" => self.entry(service, 0).identifier == value,
-            "publisher" => self.entry(service, 0).identifier.split(':').nth(2) == Some(value),
-            "type" => self.entry(service, 0).media_type == value,
+            "identifier" => self.identifier(service) == value,
+            "publisher" => self.identifier(service).split(':').nth(2) == Some(value),
+            "type" => self.resource(service).0 == value,
             "displayName" => service.name == value,
             "tags" => service.tags.iter().any(|tag| tag == value),
             "capabilities" => service.operations.iter().any(|operation| operation.name == value),
             _ => service.version.as_deref() == Some(value),
         }
+    }
+}
+
+fn attribute(service: &Service, name: &str) -> Option<String> {
+    match service.attributes.get(name)? {
+        Attribute::Text(text) => Some(text.clone()),
+        _ => None,
     }
 }

@@ -60,7 +60,7 @@ async fn upload(State(engine): State<Engine>, Query(upload): Query<Upload>, mut 
     DefaultBodyLimit::max(engine.settings.imports.max_file_bytes as usize).apply(&mut request);
     let Body(content) = Body::from_request(request, &()).await?;
     let Upload { name, source, groups, time_zone, dry_run, force, wait } = upload;
-    let groups = groups.map(|groups| groups.split(',').filter(|group| !group.is_empty()).map(str::to_owned).collect());
+    let groups = groups.map(|groups| groups.split(',').map(str::to_owned).collect());
     let options = ImportOptions { source, groups, time_zone, dry_run, force, ..ImportOptions::default() };
     Ok(started(
         engine.start_import(Import::bytes(name.as_deref().unwrap_or("upload"), content).with(options), wait).await?,

@@ -11,7 +11,7 @@ use utoipa_axum::routes;
 
 use crate::extract::{Json, Path};
 use crate::problem::Reply;
-use crate::{App, access};
+use crate::{App, visitors};
 
 pub(super) fn router() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(list_keys, create_key)).routes(routes!(revoke_key)).routes(routes!(new_visitor))
@@ -52,5 +52,5 @@ struct Visitor {
 /// For a page that cannot rely on the cookie, such as one embedded in another site.
 #[utoipa::path(post, path = "/v1/visitors", tag = "Access", responses((status = OK, body = Visitor)))]
 async fn new_visitor() -> Json<Visitor> {
-    Json(Visitor { token: access::new_visitor_token() })
+    Json(Visitor { token: visitors::new_token() })
 }

@@ -1,6 +1,7 @@
 //! The routes, one file for each area. A handler turns a request into one call of the engine.
 
 mod ard;
+mod attributes;
 mod catalog;
 mod chat;
 mod dialogs;
@@ -35,6 +36,7 @@ pub(crate) fn api() -> OpenApiRouter<App> {
         suggestions::router(),
         tasks::router(),
         personal::router(),
+        attributes::router(),
         ard::router(),
         imports::router(),
         ontology::router(),

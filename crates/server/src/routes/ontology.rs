@@ -4,7 +4,7 @@ use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use serde::{Deserialize, Serialize};
-use signpost_engine::mining::{self, Mining, OntologySummary, Source, TopicEdit, TopicPage, TopicQuery};
+use signpost_engine::mining::{Mining, OntologySummary, Source, TopicEdit, TopicPage, TopicQuery};
 use signpost_engine::{Engine, Job};
 use signpost_ontology::curation::TopicChange;
 use signpost_ontology::formats::OntologyFormat;
@@ -64,14 +64,7 @@ async fn mine_sites(
     let pages = request.pages.into_iter().map(|SavedPage { name, html }| Source::Saved { name, html });
     let sources = request.urls.into_iter().map(Source::Address).chain(pages).collect();
     let run = Mining { goal: Some(request.goal), sources };
-    run.check(&engine.settings.mining)?;
-    let job = engine.start_job("mining", query.wait, |engine, progress| async move {
-        match request.dry_run {
-            true => mining::preview(run, &engine.settings.mining, &progress).await,
-            false => engine.mine(run, &progress).await,
-        }
-    });
-    Ok(started(job.await?))
+    Ok(started(engine.start_mining(run, request.dry_run, query.wait).await?))
 }
 
 #[derive(Serialize, ToSchema)]

@@ -47,7 +47,6 @@ fn send(path: &str, framing_sites: &str, request: &HeaderMap) -> Reply<Response>
     let headers = [
         (header::CONTENT_TYPE, format!("{}; charset=utf-8", file.metadata.mimetype())),
         (header::CONTENT_SECURITY_POLICY, format!("{POLICY}; frame-ancestors {framing_sites}")),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff".to_owned()),
         (header::REFERRER_POLICY, "same-origin".to_owned()),
         (header::CACHE_CONTROL, "no-cache".to_owned()),
         (header::ETAG, tag),

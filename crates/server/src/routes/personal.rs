@@ -1,12 +1,11 @@
-//! Grades, preferences, shared profiles, and attributes as sources for other servers.
+//! Grades, preferences and shared profiles.
 
 use axum::extract::State;
 use axum::http::StatusCode;
 use serde::Serialize;
 use signpost_engine::Engine;
 use signpost_engine::personal::{
-    Adjustments, AttributeBlock, AttributeDescription, AttributeSummary, BestRequest, BestServices, BlockRequest,
-    LearnedPreferences, NewGrades, SampleRequest, ServiceToGrade, ValuesRequest,
+    Adjustments, BestRequest, BestServices, LearnedPreferences, NewGrades, SampleRequest, ServiceToGrade,
 };
 use signpost_learning::preferences::Definitions;
 use signpost_learning::profile::SharedProfile;
@@ -15,7 +14,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::App;
-use crate::extract::{Json, Path, Query, Who};
+use crate::extract::{Json, Path, Query, User};
 use crate::problem::Reply;
 
 pub(super) fn router() -> OpenApiRouter<App> {
@@ -27,10 +26,6 @@ pub(super) fn router() -> OpenApiRouter<App> {
         .routes(routes!(best_services))
         .routes(routes!(read_profile, share_profile, withdraw_profile))
         .routes(routes!(read_definitions, define_preferences))
-        .routes(routes!(list_attributes))
-        .routes(routes!(describe_attribute))
-        .routes(routes!(read_sorted))
-        .routes(routes!(read_values))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -45,11 +40,10 @@ struct ServicesToGrade {
     params(("user" = String, Path, example = "me"), SampleRequest), responses((status = OK, body = ServicesToGrade)))]
 async fn sample_to_grade(
     State(engine): State<Engine>,
-    Who(caller): Who,
-    Path(user): Path<String>,
+    user: User,
     Query(request): Query<SampleRequest>,
 ) -> Reply<Json<ServicesToGrade>> {
-    Ok(Json(ServicesToGrade { services: engine.sample_to_grade(caller.user(&user)?, request, caller.groups).await? }))
+    Ok(Json(ServicesToGrade { services: engine.sample_to_grade(user.name, request, user.groups).await? }))
 }
 
 /// Grade services
@@ -59,11 +53,10 @@ async fn sample_to_grade(
     request_body = NewGrades, responses((status = OK, body = LearnedPreferences)))]
 async fn give_grades(
     State(engine): State<Engine>,
-    Who(caller): Who,
-    Path(user): Path<String>,
+    user: User,
     Json(grades): Json<NewGrades>,
 ) -> Reply<Json<LearnedPreferences>> {
-    Ok(Json(engine.grade(caller.user(&user)?, grades, caller.groups).await?))
+    Ok(Json(engine.grade(user.name, grades, user.groups).await?))
 }
 
 /// Take a grade back
@@ -72,21 +65,17 @@ async fn give_grades(
     responses((status = OK, body = LearnedPreferences)))]
 async fn remove_grade(
     State(engine): State<Engine>,
-    Who(caller): Who,
-    Path((user, service)): Path<(String, String)>,
+    user: User,
+    Path((_user, service)): Path<(String, String)>,
 ) -> Reply<Json<LearnedPreferences>> {
-    Ok(Json(engine.remove_grade(caller.user(&user)?, &service, caller.groups).await?))
+    Ok(Json(engine.remove_grade(user.name, &service, user.groups).await?))
 }
 
 /// See what was learned from a user's grades
 #[utoipa::path(get, path = "/v1/users/{user}/preferences", tag = "Personal",
     params(("user" = String, Path, example = "me")), responses((status = OK, body = LearnedPreferences)))]
-async fn read_preferences(
-    State(engine): State<Engine>,
-    Who(caller): Who,
-    Path(user): Path<String>,
-) -> Reply<Json<LearnedPreferences>> {
-    Ok(Json(engine.learned_preferences(caller.user(&user)?, caller.groups).await?))
+async fn read_preferences(State(engine): State<Engine>, user: User) -> Reply<Json<LearnedPreferences>> {
+    Ok(Json(engine.learned_preferences(user.name, user.groups).await?))
 }
 
 /// Change what was learned
@@ -97,22 +86,17 @@ async fn read_preferences(
     responses((status = OK, body = LearnedPreferences)))]
 async fn adjust_preferences(
     State(engine): State<Engine>,
-    Who(caller): Who,
-    Path(user): Path<String>,
+    user: User,
     Json(adjustments): Json<Adjustments>,
 ) -> Reply<Json<LearnedPreferences>> {
-    Ok(Json(engine.adjust_preferences(caller.user(&user)?, adjustments, caller.groups).await?))
+    Ok(Json(engine.adjust_preferences(user.name, adjustments, user.groups).await?))
 }
 
 /// Forget a user's grades and preferences
 #[utoipa::path(delete, path = "/v1/users/{user}/preferences", tag = "Personal",
     params(("user" = String, Path, example = "me")), responses((status = NO_CONTENT)))]
-async fn reset_preferences(
-    State(engine): State<Engine>,
-    Who(caller): Who,
-    Path(user): Path<String>,
-) -> Reply<StatusCode> {
-    engine.reset_preferences(&caller.user(&user)?).await?;
+async fn reset_preferences(State(engine): State<Engine>, user: User) -> Reply<StatusCode> {
+    engine.reset_preferences(&user.name).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -121,22 +105,17 @@ async fn reset_preferences(
     request_body = BestRequest, responses((status = OK, body = BestServices)))]
 async fn best_services(
     State(engine): State<Engine>,
-    Who(caller): Who,
-    Path(user): Path<String>,
+    user: User,
     Json(request): Json<BestRequest>,
 ) -> Reply<Json<BestServices>> {
-    Ok(Json(engine.best_services(caller.user(&user)?, request, caller.groups).await?))
+    Ok(Json(engine.best_services(user.name, request, user.groups).await?))
 }
 
 /// See the profile that a user shared
 #[utoipa::path(get, path = "/v1/users/{user}/profile", tag = "Personal", params(("user" = String, Path, example = "me")),
     responses((status = OK, body = SharedProfile)))]
-async fn read_profile(
-    State(engine): State<Engine>,
-    Who(caller): Who,
-    Path(user): Path<String>,
-) -> Reply<Json<SharedProfile>> {
-    Ok(Json(engine.shared_profile(&caller.user(&user)?).await?))
+async fn read_profile(State(engine): State<Engine>, user: User) -> Reply<Json<SharedProfile>> {
+    Ok(Json(engine.shared_profile(&user.name).await?))
 }
 
 /// Share a profile
@@ -146,23 +125,18 @@ async fn read_profile(
     request_body(content = SharedProfile, example = json!({"interests": ["hiking"]})), responses((status = NO_CONTENT)))]
 async fn share_profile(
     State(engine): State<Engine>,
-    Who(caller): Who,
-    Path(user): Path<String>,
+    user: User,
     Json(profile): Json<SharedProfile>,
 ) -> Reply<StatusCode> {
-    engine.share_profile(&caller.user(&user)?, &profile).await?;
+    engine.share_profile(&user.name, &profile).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
 /// Withdraw a shared profile
 #[utoipa::path(delete, path = "/v1/users/{user}/profile", tag = "Personal",
     params(("user" = String, Path, example = "me")), responses((status = NO_CONTENT)))]
-async fn withdraw_profile(
-    State(engine): State<Engine>,
-    Who(caller): Who,
-    Path(user): Path<String>,
-) -> Reply<StatusCode> {
-    engine.withdraw_profile(&caller.user(&user)?).await?;
+async fn withdraw_profile(State(engine): State<Engine>, user: User) -> Reply<StatusCode> {
+    engine.withdraw_profile(&user.name).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -185,54 +159,4 @@ async fn define_preferences(
     Json(definitions): Json<Definitions>,
 ) -> Reply<Json<Definitions>> {
     Ok(Json(engine.define_preferences(definitions).await?))
-}
-
-#[derive(Serialize, ToSchema)]
-struct AttributeList {
-    attributes: Vec<AttributeSummary>,
-}
-
-/// List the catalog's attributes
-#[utoipa::path(get, path = "/v1/attributes", tag = "Attributes", responses((status = OK, body = AttributeList)))]
-async fn list_attributes(State(engine): State<Engine>, Who(caller): Who) -> Reply<Json<AttributeList>> {
-    Ok(Json(AttributeList { attributes: engine.list_attributes(caller.groups).await? }))
-}
-
-/// Describe an attribute
-///
-/// This address is what another server names as a source.
-#[utoipa::path(get, path = "/v1/attributes/{name}", tag = "Attributes", params(("name" = String, Path, example = "category")),
-    responses((status = OK, body = AttributeDescription)))]
-async fn describe_attribute(
-    State(engine): State<Engine>,
-    Who(caller): Who,
-    Path(name): Path<String>,
-) -> Reply<Json<AttributeDescription>> {
-    Ok(Json(engine.describe_attribute(name, caller.groups).await?))
-}
-
-/// Read a block of an attribute in order of value
-#[utoipa::path(post, path = "/v1/attributes/{name}/sorted", tag = "Attributes",
-    params(("name" = String, Path, example = "category")), request_body = BlockRequest,
-    responses((status = OK, body = AttributeBlock)))]
-async fn read_sorted(
-    State(engine): State<Engine>,
-    Who(caller): Who,
-    Path(name): Path<String>,
-    Json(request): Json<BlockRequest>,
-) -> Reply<Json<AttributeBlock>> {
-    Ok(Json(engine.attribute_block(name, request, caller.groups).await?))
-}
-
-/// Read an attribute of named services
-#[utoipa::path(post, path = "/v1/attributes/{name}/values", tag = "Attributes",
-    params(("name" = String, Path, example = "category")), request_body = ValuesRequest,
-    responses((status = OK, body = AttributeBlock)))]
-async fn read_values(
-    State(engine): State<Engine>,
-    Who(caller): Who,
-    Path(name): Path<String>,
-    Json(request): Json<ValuesRequest>,
-) -> Reply<Json<AttributeBlock>> {
-    Ok(Json(engine.attribute_values(name, request, caller.groups).await?))
 }

@@ -82,11 +82,12 @@ impl Typed {
     /// A cell that does not fit is kept as text.
     fn fill(&mut self, cells: &[&str], read: impl Fn(&str) -> Result<Attribute, String>) {
         for (row, cell) in cells.iter().enumerate() {
-            let value = (!is_missing(cell)).then(|| read(cell));
-            self.doubts.extend(
-                value.as_ref().and_then(|value| value.as_ref().err()).map(|why| (row, format!("kept as text: {why}"))),
-            );
-            self.values.push(value.map(|value| value.unwrap_or_else(|_| Attribute::Text((*cell).to_owned()))));
+            let as_text = |why| {
+                self.doubts.push((row, format!("kept as text: {why}")));
+                Attribute::Text((*cell).to_owned())
+            };
+            let value = (!is_missing(cell)).then(|| read(cell).unwrap_or_else(as_text));
+            self.values.push(value);
         }
     }
 }

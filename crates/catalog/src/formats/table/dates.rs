@@ -4,25 +4,12 @@ use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
+use jiff::fmt::strtime;
 use jiff::tz::TimeZone;
 use regex::Regex;
 
 use crate::LocalTime;
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
 const SECONDS_DIGITS: usize = 10;
 const MILLISECONDS_DIGITS: usize = 13;
 
@@ -56,24 +43,26 @@ impl DayOrder {
 /// The date at the start of `text`, and what follows it.
 fn date_in(text: &str, order: DayOrder) -> Option<(Date, &str)> {
     let (_, [first, separator, second, third, rest]) = DATE.captures(text)?.extract();
-    let month_named = |name: &str| {
-        (1..)
-            .zip(MONTHS)
-            .find(|(_, month)| name.len() >= 3 && month.starts_with(&name.to_lowercase()))
-            .map(|(number, _)| number)
-    };
-    let (year, month, day) = match () {
-        () if first.len() == 4 && first.parse::<i16>().is_ok() => (first, second, third),
-        () if month_named(first).is_some() => (third, first, second),
-        () if month_named(second).is_some() || separator == "." || order == DayOrder::DayFirst => {
-            (third, second, first)
-        }
-        () => (third, first, second),
+    // Dates that are written with dots never have the month first.
+    let is_day_first = month_named(second).is_some() || separator == "." || order == DayOrder::DayFirst;
+    let (year, month, day) = if first.len() == 4 && first.parse::<i16>().is_ok() {
+        (first, second, third)
+    } else if is_day_first && month_named(first).is_none() {
+        (third, second, first)
+    } else {
+        (third, first, second)
     };
     let month = month_named(month).or(month.parse().ok())?;
     Some((Date::new(year.parse().ok().filter(|_| year.len() == 4)?, month, day.parse().ok()?).ok()?, rest))
 }
 
+/// The number of a month, from its English name or its usual short form.
+fn month_named(name: &str) -> Option<i8> {
+    let name = if name.eq_ignore_ascii_case("sept") { "sep" } else { name };
+    ["%B", "%b"].into_iter().find_map(|format| strtime::parse(format, name).ok()?.month())
+}
+
+/// The same in a column whose order may be unknown, where a date that could be two days is an error.
 fn date(text: &str, order: Option<DayOrder>) -> Option<Result<(Date, &str), String>> {
     let [day_first, month_first] = [DayOrder::DayFirst, DayOrder::MonthFirst].map(|order| date_in(text, order));
     Some(match (order, day_first.zip(month_first)) {
@@ -90,8 +79,13 @@ pub(super) fn iso_date(cell: &str, order: Option<DayOrder>) -> Option<Result<Str
     date(cell, order)?.map(|(date, rest)| rest.is_empty().then(|| date.to_string())).transpose()
 }
 
-/// A time in any common spelling. One that has no offset, or is in UTC, is put in `zone`.
-pub fn ordered_time(text: &str, order: Option<DayOrder>, zone: Option<&TimeZone>) -> Result<LocalTime, String> {
+/// The time in a row's date and time cells, in any common spelling. One that has no offset, or is in UTC, is put in
+/// `zone`. Either cell may hold all of it, and a date may stand beside a whole time that does not need it.
+pub fn local_time(cells: &[&str], order: Option<DayOrder>, zone: Option<&TimeZone>) -> Result<LocalTime, String> {
+    whole_time(cells.last().unwrap_or(&""), order, zone).or_else(|_| whole_time(&cells.join(" "), order, zone))
+}
+
+fn whole_time(text: &str, order: Option<DayOrder>, zone: Option<&TimeZone>) -> Result<LocalTime, String> {
     let unreadable = || format!("{text:?} is not a time, such as 2027-03-05T08:30:00-05:00");
     let needed_zone = || {
         zone.ok_or_else(|| format!("{text:?} does not say its offset from UTC; add one, or name the log's time zone"))

@@ -5,7 +5,7 @@ mod dates;
 mod xlsx;
 
 pub(super) use cells::{Typed, flag, is_missing, typed_column};
-pub use dates::{DayOrder, ordered_time};
+pub use dates::{DayOrder, local_time};
 use itertools::Itertools;
 
 use super::{Position, Unreadable};
@@ -54,10 +54,9 @@ impl Table {
         let fit = |separator: &u8| {
             header(&csv_rows(text, *separator).take(OPENING_ROWS).collect_vec(), is_known_column).map(|(_, fit)| fit)
         };
-        let Some(separator) = SEPARATORS.into_iter().rev().max_by_key(fit).filter(|separator| fit(separator).is_some())
-        else {
-            return Ok(None);
-        };
+        let fitting = SEPARATORS.into_iter().filter_map(|separator| Some((separator, fit(&separator)?)));
+        // Of separators that fit equally well, the first wins.
+        let Some((separator, _)) = fitting.rev().max_by_key(|(_, fit)| *fit) else { return Ok(None) };
         let rows = csv_rows(text, separator).collect_vec();
         // A quote that is never closed takes the rest of the file into one cell.
         let runs_on = rows.last().filter(|row| row.cells.last().is_some_and(|cell| cell.contains('\n')));
@@ -136,7 +135,9 @@ fn cell(raw: &str) -> String {
 pub(super) fn column_name(heading: &str) -> String {
     let mut spaced = String::new();
     for (before, letter) in std::iter::once(' ').chain(heading.chars()).tuple_windows() {
-        spaced.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
+        if before.is_lowercase() && letter.is_uppercase() {
+            spaced.push(' ');
+        }
         spaced.extend(letter.to_lowercase());
     }
     spaced.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).join("_")

@@ -3,13 +3,11 @@
 use std::io::Cursor;
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Xlsx};
+use zip::ZipArchive;
+use zip::result::ZipResult;
 
 use super::{MOST_COLUMNS, Row, Table};
 use crate::formats::{Position, Unreadable};
-
-/// Opens each entry of a zip file's directory, which states the unpacked size 24 bytes in.
-const DIRECTORY_ENTRY: &[u8] = b"PK\x01\x02";
-const SIZE_OFFSET: usize = 24;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
@@ -20,10 +18,7 @@ impl Table {
         max_bytes: u64,
         is_known_column: fn(&str) -> bool,
     ) -> Result<Vec<Self>, Unreadable> {
-        let entries = bytes.windows(SIZE_OFFSET + 4).filter(|entry| entry.starts_with(DIRECTORY_ENTRY));
-        let unpacked: u64 =
-            entries.filter_map(|entry| entry.last_chunk()).map(|size| u64::from(u32::from_le_bytes(*size))).sum();
-        if unpacked > max_bytes {
+        if unpacked_size(bytes).map_err(damaged)? > max_bytes {
             return Err(Unreadable::TooLarge(max_bytes));
         }
         let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
@@ -39,6 +34,12 @@ impl Table {
     }
 }
 
+/// What the zip file's directory says that it holds.
+fn unpacked_size(bytes: &[u8]) -> ZipResult<u64> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes))?;
+    (0..archive.len()).try_fold(0, |sum: u64, at| Ok(sum.saturating_add(archive.by_index_raw(at)?.size())))
+}
+
 /// `held` counts the bytes of cells so far, since one shared text can fill any number of them.
 fn rows(workbook: &mut Workbook, sheet: &str, held: &mut u64, max_bytes: u64) -> Result<Vec<Row>, Unreadable> {
     let (mut cells, mut rows) =
@@ -48,7 +49,9 @@ fn rows(workbook: &mut Workbook, sheet: &str, held: &mut u64, max_bytes: u64) ->
         if text.is_empty() {
             continue;
         }
-        rows.extend(rows.last().is_none_or(|(last, _)| *last != row).then(|| (row, Vec::new())));
+        if rows.last().is_none_or(|(last, _)| *last != row) {
+            rows.push((row, Vec::new()));
+        }
         let Some((_, texts)) = rows.last_mut() else { continue };
         let column = (column as usize).min(MOST_COLUMNS);
         let gap = (column + 1).saturating_sub(texts.len());
@@ -76,6 +79,6 @@ fn text(data: Data) -> String {
     }
 }
 
-fn damaged(error: calamine::XlsxError) -> Unreadable {
+fn damaged(error: impl std::fmt::Display) -> Unreadable {
     Unreadable::whole(format!("it is a zip file but not a readable xlsx workbook ({error})"))
 }

@@ -70,6 +70,29 @@ fn hsds_takes_places_hours_and_eligibility_from_its_sibling_files() {
 }
 
 #[test]
+fn hsds_json_and_tables_give_the_same_service() {
+    let hall = json!({"name": "Hall", "addresses": [{"city": "Leeds"}], "phones": [{"number": "1"}]});
+    let nested = json!({
+        "id": "s", "name": "Meals", "status": "active", "organization": {"name": "Aid"},
+        "attributes": [{"taxonomy_term": {"name": "Food"}}], "service_at_locations": [{"location": hall}],
+    });
+    // The hall's many phones for other services neither hide its own nor count as this service's.
+    let others: String = (0..60).map(|number| format!("p{number},l,other{number},2\n")).collect();
+    let tables = saved(&[
+        ("services.csv", "id,organization_id,name,status\ns,o,Meals,active"),
+        ("organizations.csv", "id,name\no,Aid"),
+        ("service_at_location.csv", "id,service_id,location_id\nx,s,l"),
+        ("locations.csv", "id,name\nl,Hall"),
+        ("addresses.csv", "id,location_id,city\na,l,Leeds"),
+        ("phones.csv", &format!("id,location_id,service_id,number\n{others}p,l,,1")),
+        ("attributes.csv", "id,link_id,taxonomy_term_id\na,s,t"),
+        ("taxonomy_terms.csv", "id,name\nt,Food"),
+    ]);
+    assert_eq!(services(&tables)[0]["attributes"]["phone"], "1");
+    assert_eq!(services(&tables), services(&alone("a.json", nested.to_string())));
+}
+
+#[test]
 fn the_markdown_list_gives_a_service_for_each_row() {
     let list = "# APIs\n### Art & Design\nAPI | Description | Auth | HTTPS | CORS\n|:--|:--|:--|\n\
         | [Inks](https://inks.example/a_(b)) | Red \\| blue | `apiKey` | Yes | Unknown | |\n\n**[Back](#index)**";

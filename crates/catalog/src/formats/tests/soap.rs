@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{alone, each, saved, services, warnings};
+use super::{alone, each, refusal, saved, services, warnings};
 
 fn wsdl(namespace: &str, content: &str) -> String {
     format!(
@@ -73,15 +73,16 @@ fn an_upload_follows_no_import() {
 }
 
 #[test]
-fn version_2_is_read_in_its_declared_encoding() {
+fn version_2_is_read_too() {
     let text = format!(
-        r#"<?xml version="1.0" encoding="ISO-8859-1"?>
+        r#"<?xml version="1.0" encoding="UTF-8"?>
         <description xmlns="http://www.w3.org/ns/wsdl" xmlns:d="urn:depot" xmlns:t="urn:types" targetNamespace="urn:depot">
         <types>{TYPES}</types>
         <interface name="Shipping"><operation name="ship"><input element="t:Ship"/></operation></interface>
         <service name="Dépôt" interface="d:Shipping"><endpoint name="a" address="https://depot.example/2"/></service></description>"#
     );
-    let service = &services(&alone("a.xml", encoding_rs::WINDOWS_1252.encode(&text).0))[0];
+    assert!(refusal("a.xml", encoding_rs::WINDOWS_1252.encode(&text).0).ends_with("save the file as UTF-8"));
+    let service = &services(&alone("a.xml", text))[0];
     assert_eq!([&service["name"], &service["endpoint"]], ["Dépôt", "https://depot.example/2"]);
     assert_eq!(each(&service["operations"][0]["inputs"], "name"), json!(["crate", "day"]));
 }

@@ -53,7 +53,10 @@ fn a_workbook_reads_like_the_clean_sheet() {
             .unwrap();
     }
     sheet.write(3, 7, "01234").unwrap();
-    assert_eq!(services(&alone("upload", workbook.save_to_buffer().unwrap())), services(&alone("a.csv", CLEAN)));
+    let packed = workbook.save_to_buffer().unwrap();
+    assert_eq!(services(&alone("upload", &packed)), services(&alone("a.csv", CLEAN)));
+    let too_large = read(&Input::new("upload", &packed, packed.len() as u64)).unwrap_err();
+    assert!(too_large.to_string().contains("imports.max_file_bytes"), "{too_large}");
 }
 
 #[test]
@@ -66,6 +69,7 @@ fn doubtful_cells_are_named_and_never_lost() {
             json!(["01/02/2024"]),
             "line 2: `fact`: kept as text: \"01/02/2024\" could have the day or the month first",
         ),
+        (&["3 SEPT 2024", "june 4, 2024", "Mart 5 2024"], json!(["2024-09-03", "2024-06-04", "Mart 5 2024"]), ""),
         (&["5 km", "7 kg"], json!(["5 km", "7 kg"]), ""),
         (&["(5)", "−1 000", "007"], json!(["(5)", "−1 000", "007"]), ""),
         (&["(5)", "−1 000"], json!([-5.0, -1000.0]), ""),

@@ -45,11 +45,7 @@ pub(super) fn each_root(
     let (mut seen, mut bytes) = (FxHashSet::from_iter([input.path.to_owned()]), 0);
     while let Some(import) = waiting.pop_front() {
         let read = |file: &String| {
-            if bytes > input.max_bytes {
-                return Err("the files together are over the size limit".to_owned());
-            }
-            let text = input.saved_text(file)?;
-            bytes += text.len() as u64;
+            let text = input.part_text(file, &mut bytes)?;
             let document = parse(&text).map_err(|error| error.to_string())?;
             waiting.extend(visit(document.root_element(), file, &import.namespace));
             reading.parts.push(file.clone());

@@ -106,7 +106,9 @@ impl Declarations {
         for (node, name) in root.children().filter_map(|node| Some((node, node.attribute("name")?))) {
             let key = format!("{{{namespace}}}{name}");
             match node.tag_name().name() {
-                "message" => drop(self.schemas.insert(format!("message {key}"), message(node, namespace))),
+                "message" => {
+                    self.schemas.insert(format!("message {key}"), message(node, namespace));
+                }
                 "portType" | "interface" => {
                     let operations = children(node, "operation").filter_map(|node| declared_operation(node, namespace));
                     self.port_types.insert(key, operations.collect());

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::{children, documentation, qualified};
 use crate::formats::prose;
-use crate::formats::tree::pointer_step;
+use crate::formats::tree::reference_step;
 
 /// Types nested deeper than this within one declaration are not looked into.
 const DEEPEST: usize = 24;
@@ -27,15 +27,11 @@ pub(super) fn take(schema: Node, namespace: &str, schemas: &mut Map<String, Valu
 /// The schema for the `kind` of declaration that an attribute names.
 pub(super) fn reference(node: Node, attribute: &str, kind: &str, namespace: &str) -> Option<Value> {
     let name = qualified(node, attribute, namespace)?;
-    Some(
-        match name
-            .split_once('}')
-            .filter(|(namespace, _)| namespace.ends_with("/XMLSchema") || namespace.contains("/soap/encoding"))
-        {
-            Some((_, built_in)) => built_in_type(built_in),
-            None => json!({"$ref": format!("#/{}", pointer_step(&format!("{kind} {name}")).replace('%', "%25"))}),
-        },
-    )
+    let is_standard = |namespace: &str| namespace.ends_with("/XMLSchema") || namespace.contains("/soap/encoding");
+    Some(match name.split_once('}') {
+        Some((namespace, built_in)) if is_standard(namespace) => built_in_type(built_in),
+        _ => json!({"$ref": format!("#/{}", reference_step(&format!("{kind} {name}")))}),
+    })
 }
 
 fn built_in_type(name: &str) -> Value {
@@ -103,7 +99,9 @@ impl Converter<'_> {
                         node.attribute("ref").filter(|_| tag == "element").and_then(|name| name.rsplit(':').next());
                     let Some(name) = node.attribute("name").or(referred) else { continue };
                     let needed = if tag == "element" { needed } else { node.attribute("use") == Some("required") };
-                    content.required.extend(needed.then(|| name.to_owned()));
+                    if needed {
+                        content.required.push(name.to_owned());
+                    }
                     content.properties.insert(name.to_owned(), self.element(node, depth + 1));
                 }
                 "enumeration" => content.choices.extend(node.attribute("value").map(str::to_owned)),

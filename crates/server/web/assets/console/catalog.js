@@ -1,6 +1,6 @@
 // Browsing the catalog, and changing one service.
 
-import { get, put, remove, route, withQuery } from "../common/api.js";
+import { get, post, put, remove, route, withQuery } from "../common/api.js";
 import {
   dangerButton,
   facts,
@@ -66,7 +66,7 @@ export async function catalogView({ id, q, category, source, offset = "0" }) {
       pager({ offset: Number(offset), size: PAGE_SIZE, total }, (to) =>
         catalogAddress({ q, category, source, offset: to }),
       ),
-      recordEditor("Add a service", BLANK_RECORD),
+      recordEditor("Add a service", BLANK_RECORD, (record) => post("v1/admin/services", record)),
     ),
   ];
 }
@@ -89,21 +89,19 @@ async function serviceView(id) {
         ["Copies", names(details.copies)],
         ["Used together with", names(details.used_together)],
       ]),
-      recordEditor("Edit the record", record),
+      recordEditor("Edit the record", record, (edited) => put(route`v1/admin/services/${id}`, edited)),
       h("div", {}, dangerButton("Delete", question, deleteIt)),
     ),
     !!details.operations?.length && panel("Operations", operationList(details.operations)),
   ];
 }
 
-/** @param {string} title @param {object} record */
-function recordEditor(title, record) {
+/** @param {string} title @param {object} record @param {(record: object) => Promise<{id: string}>} store */
+function recordEditor(title, record, store) {
   /** @param {(name: string) => string} value */
   async function save(value) {
-    const edited = JSON.parse(value("record"));
-    if (!edited.id) throw new Error("The record needs an id.");
-    await put(route`v1/admin/services/${edited.id}`, edited);
-    await go(catalogAddress({ id: edited.id }));
+    const { id } = await store(JSON.parse(value("record")));
+    await go(catalogAddress({ id }));
     confirmDone("Saved.");
   }
   const editor = form({ class: "stack" }, save, jsonField("Record", "record", record), h("div", {}, submit("Save")));

@@ -66,7 +66,7 @@ export async function graphsView({ graph: wanted, user }) {
     h(
       "details",
       {},
-      h("summary", {}, `These ${links.length} strongest links as a table`),
+      h("summary", {}, "The strongest links as a table"),
       table(["From", "To", "Strength"], rows, ""),
     ),
   ];

@@ -14,6 +14,7 @@ const PERIODS = [
   ["7", "Last week"],
   ["30", "Last 30 days"],
 ];
+const KEPT_DAYS = 7;
 const GOAL_CHARACTERS = 160;
 
 /** @type {import("../common/router.js").View} */
@@ -23,6 +24,7 @@ export async function insightsView({ days = "7" }) {
   const { dialogs, chosen, given_up, unmatched, under_way, success_rate, mean_taps } = insights;
   return [
     tabs("#/", "days", PERIODS, days),
+    Number(days) > KEPT_DAYS && hint("Dialogs are kept for a week, unless retention.dialog_hours says otherwise."),
     insights.truncated && h("p", { class: "warning" }, "This period is busy, so only its latest dialogs are counted."),
     h(
       "div",

@@ -1,5 +1,7 @@
 //! `signpost eval`.
 
+mod layout;
+
 use std::fs::File;
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
@@ -8,19 +10,18 @@ use anyhow::{Context as _, ensure};
 use clap::ValueEnum;
 use itertools::Itertools;
 use serde_json::{Value, json};
-use signpost_catalog::formats::{Input, text};
 use signpost_engine::Progress;
 use signpost_engine::dialogs::Simulation;
 use signpost_engine::training::{Evaluation, LabelledGoal, Table};
 use signpost_learning::features::FEATURES;
 use signpost_learning::ranking::{Lists, Metric, Ranker, letor};
 
+use self::layout::lay_out;
+use super::text_of;
 use crate::{Context, progress};
 
 /// The most that a file of labels may hold, once unpacked.
 const MOST_BYTES: u64 = 2 << 30;
-/// A table shows this many rows. JSON has them all.
-const MOST_ROWS: usize = 40;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -142,12 +143,7 @@ fn write_letor(folder: &Path, files: [(&str, &Lists); 2]) -> std::io::Result<Val
 }
 
 fn read_text(path: &Path) -> anyhow::Result<String> {
-    let read = || {
-        anyhow::Ok(
-            text(&Input::new(&path.to_string_lossy(), &std::fs::read(path)?, MOST_BYTES).unpacked()?)?.into_owned(),
-        )
-    };
-    read().with_context(|| format!("cannot read {}", path.display()))
+    text_of(path, MOST_BYTES).with_context(|| format!("cannot read {}", path.display()))
 }
 
 fn read_letor(path: &Path) -> anyhow::Result<Lists> {
@@ -161,39 +157,4 @@ fn read_goals(path: &Path) -> anyhow::Result<Vec<LabelledGoal>> {
     let goals = goals.with_context(|| format!("{} is not JSON Lines of labelled goals", path.display()))?;
     ensure!(!goals.is_empty(), "{} has no goals", path.display());
     Ok(goals)
-}
-
-/// A list of objects as aligned columns, or one object as a line for each field.
-fn lay_out(table: &Value) -> String {
-    let lines: Vec<Vec<String>> = match table {
-        Value::Object(fields) => fields.iter().map(|(name, value)| vec![name.clone(), cell(value)]).collect(),
-        _ => {
-            let rows = table.as_array().into_iter().flatten().filter_map(Value::as_object);
-            let header = rows.clone().take(1).map(|row| row.keys().cloned().collect());
-            header.chain(rows.map(|row| row.values().map(cell).collect())).collect()
-        }
-    };
-    let shown = &lines[..lines.len().min(1 + MOST_ROWS)];
-    let width = |column: usize| shown.iter().filter_map(|line| line.get(column)).map(|cell| cell.chars().count()).max();
-    let aligned = shown.iter().map(|line| {
-        let cells = line.iter().enumerate().map(|(column, cell)| format!("  {cell:0$}", width(column).unwrap_or(0)));
-        cells.collect::<String>().trim_end().to_owned()
-    });
-    aligned.chain(left_out(lines.len() - shown.len()).map(|note| format!("  {note}"))).join("\n")
-}
-
-fn cell(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Number(number) if number.is_f64() => format!("{:.3}", number.as_f64().unwrap_or_default()),
-        Value::Array(items) if items.is_empty() => "none".to_owned(),
-        Value::Array(items) => {
-            items.iter().take(MOST_ROWS).map(cell).chain(left_out(items.len().saturating_sub(MOST_ROWS))).join(", ")
-        }
-        other => other.to_string(),
-    }
-}
-
-fn left_out(count: usize) -> Option<String> {
-    (count > 0).then(|| format!("and {count} more, which --json lists"))
 }
