@@ -14,5 +14,5 @@ pub use catalog::{Catalog, Entry, Slot};
 pub use credentials::without_credentials;
 pub use filter::{Bounds, Filter, Groups, Predicate, Scope, Values};
 pub use schema::Schema;
-pub use service::{Attribute, Operation, Parameter, Place, Service};
+pub use service::{Attribute, BodyFormat, Operation, Parameter, Place, Service};
 pub use usage::{Context, Event, LocalTime, TimeError};

@@ -76,8 +76,29 @@ pub struct Operation {
     /// A path below the service's endpoint, or a whole address. `{name}` stands for a path input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
+    #[serde(default, skip_serializing_if = "BodyFormat::is_json")]
+    pub body: BodyFormat,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub deprecated: bool,
+}
+
+/// How an operation's body inputs are sent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum BodyFormat {
+    #[default]
+    Json,
+    /// As `application/x-www-form-urlencoded`.
+    Form,
+    /// As `multipart/form-data`.
+    Multipart,
+}
+
+impl BodyFormat {
+    /// Whether it is the default.
+    pub fn is_json(&self) -> bool {
+        *self == Self::Json
+    }
 }
 
 /// An input or output of an operation.

@@ -7,7 +7,7 @@ use super::json_schema::Expander;
 use super::tidy::{MOST_OPERATIONS, MOST_TAGS};
 use super::tree::Tree;
 use super::{Input, Position, Reading, bundle, prose, stem_and_extension};
-use crate::{Operation, Parameter, Place, Service};
+use crate::{BodyFormat, Operation, Parameter, Place, Service};
 
 const METHODS: [&str; 8] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
 const MOST_PARAMETERS: usize = 100;
@@ -118,7 +118,7 @@ fn operations(document: &Value, position: &Position, reading: &mut Reading) -> V
     }
     let read = |&(path, item, method): &(&String, &Value, &str)| {
         let mut expander = Expander::new(document, declared.len());
-        let operation = operation(path, item, method, &mut expander);
+        let operation = operation(document, path, item, method, &mut expander);
         for reference in expander.dangling.into_iter().map(bundle::as_written) {
             reading.warn(position.within(&operation.name), format!("the reference {reference} leads nowhere"));
         }
@@ -127,9 +127,17 @@ fn operations(document: &Value, position: &Position, reading: &mut Reading) -> V
     declared.iter().map(read).collect()
 }
 
-fn operation<'a>(path: &str, item: &'a Value, method: &str, expander: &mut Expander<'a>) -> Operation {
+fn operation<'a>(
+    document: &Value,
+    path: &str,
+    item: &'a Value,
+    method: &str,
+    expander: &mut Expander<'a>,
+) -> Operation {
     let (declared, method) = (expander.resolve(&item[method]), method.to_uppercase());
-    let mut inputs = parameters(declared, item, expander);
+    let listed = declared["parameters"].items().iter().chain(item["parameters"].items()).take(MOST_PARAMETERS);
+    let listed: Vec<_> = listed.map(|parameter| expander.resolve(parameter)).collect();
+    let mut inputs = parameters(&listed, expander);
     let body = expander.resolve(&declared["requestBody"]);
     inputs.extend(body_inputs(content_schema(body), body, expander));
     inputs.sort_by_key(|input| input.place == Some(Place::Body));
@@ -151,6 +159,10 @@ fn operation<'a>(path: &str, item: &'a Value, method: &str, expander: &mut Expan
         outputs: expander.outputs(content_schema(reply)),
         method: Some(method),
         path: Some(format!("{}{sent_path}", own_server.unwrap_or_default().trim_end_matches('/'))),
+        body: match preferred_content(body) {
+            Some((media_type, _)) => format_of(media_type).unwrap_or_default(),
+            None => version_2_format(&listed, declared.get("consumes").unwrap_or(&document["consumes"])),
+        },
         deprecated: declared["deprecated"] == true,
     }
 }
@@ -159,11 +171,10 @@ fn name(value: &Value) -> Option<&str> {
     value.as_str().filter(|name| !name.trim().is_empty()).map(|name| &name[..name.floor_char_boundary(LONGEST_NAME)])
 }
 
-fn parameters<'a>(operation: &'a Value, item: &'a Value, expander: &mut Expander<'a>) -> Vec<Parameter> {
-    let declared = operation["parameters"].items().iter().chain(item["parameters"].items()).take(MOST_PARAMETERS);
-    let declared: Vec<_> = declared.map(|parameter| expander.resolve(parameter)).collect();
+fn parameters<'a>(listed: &[&'a Value], expander: &mut Expander<'a>) -> Vec<Parameter> {
     let mut inputs = Vec::new();
-    for parameter in declared.into_iter().unique_by(|parameter| (name(&parameter["name"]), parameter["in"].as_str())) {
+    for parameter in listed.iter().copied().unique_by(|parameter| (name(&parameter["name"]), parameter["in"].as_str()))
+    {
         let place = match parameter["in"].as_str() {
             Some("body") => {
                 inputs.extend(body_inputs(&parameter["schema"], parameter, expander));
@@ -195,9 +206,30 @@ fn body_inputs<'a>(schema: &'a Value, body: &Value, expander: &mut Expander<'a>)
     vec![Parameter { place: Some(Place::Body), required: body["required"] == true, ..expander.input("body", schema) }]
 }
 
-/// The schema of a parameter, body or reply, for JSON if it comes in several media types.
+/// The schema of a parameter, body or reply.
 fn content_schema(holder: &Value) -> &Value {
-    let media =
-        holder["content"].fields().take(MOST_PARAMETERS).min_by_key(|(media_type, _)| !media_type.contains("json"));
-    &media.map_or(holder, |(_, media)| media)["schema"]
+    &preferred_content(holder).map_or(holder, |(_, media)| media)["schema"]
+}
+
+/// Of several media types, the one that is easiest to write a request in.
+fn preferred_content(holder: &Value) -> Option<(&String, &Value)> {
+    let offered = holder["content"].fields().take(MOST_PARAMETERS);
+    offered.min_by_key(|(media_type, _)| (format_of(media_type).is_none(), format_of(media_type)))
+}
+
+fn format_of(media_type: &str) -> Option<BodyFormat> {
+    let signs = [("json", BodyFormat::Json), ("urlencoded", BodyFormat::Form), ("form-data", BodyFormat::Multipart)];
+    signs.into_iter().find(|(sign, _)| media_type.contains(sign)).map(|(_, format)| format)
+}
+
+/// Version 2 has a form's fields as parameters, and its media types under `consumes`.
+fn version_2_format(parameters: &[&Value], consumes: &Value) -> BodyFormat {
+    if !parameters.iter().any(|parameter| parameter["in"] == "formData") {
+        return BodyFormat::Json;
+    }
+    if parameters.iter().any(|parameter| parameter["type"] == "file") {
+        return BodyFormat::Multipart;
+    }
+    let formats = consumes.items().iter().take(MOST_PARAMETERS).filter_map(Value::as_str).filter_map(format_of);
+    formats.filter(|format| !format.is_json()).min().unwrap_or(BodyFormat::Form)
 }

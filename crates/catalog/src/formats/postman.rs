@@ -12,7 +12,7 @@ use super::prose;
 use super::tidy::MOST_TAGS;
 use super::tree::Tree;
 use crate::credentials::names_secret;
-use crate::{Operation, Parameter, Place, Service};
+use crate::{BodyFormat, Operation, Parameter, Place, Service};
 
 const LONGEST_VARIABLE: usize = 300;
 const ROUTINE_HEADERS: [&str; 4] = ["accept", "content-type", "authorization", "cookie"];
@@ -159,6 +159,11 @@ fn operation(item: &Value, path: String, operations: usize) -> Operation {
         outputs: Expander::new(&received, operations).outputs(&received),
         method: Some(method),
         path: Some(path),
+        body: match body["mode"].as_str() {
+            Some("urlencoded") => BodyFormat::Form,
+            Some("formdata") => BodyFormat::Multipart,
+            _ => BodyFormat::Json,
+        },
         deprecated: false,
     }
 }

@@ -60,6 +60,7 @@ pub(super) fn operation(service: &Service, name: &str) -> Result<Value> {
         "auth": service.auth,
         "method": operation.method,
         "path": operation.path,
+        "body": (!operation.body.is_json()).then_some(operation.body),
         "deprecated": (operation.deprecated || service.deprecated).then_some(true),
         "input_schema": operation.input_schema(),
         "inputs_in": Value::from_iter(operation.inputs.iter().filter_map(|input| Some((&input.name, json!(input.place?))))),

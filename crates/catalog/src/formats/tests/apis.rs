@@ -61,6 +61,27 @@ paths:
 }
 
 #[test]
+fn a_body_that_is_not_json_says_so() {
+    let (form, multipart) = ("application/x-www-form-urlencoded", "multipart/form-data");
+    let spec = |post: Value| json!({"swagger": "2.0", "info": {"title": "T"}, "paths": {"/a": {"post": post}}});
+    let field = |kind| json!([{"name": "a", "in": "formData", "type": kind}]);
+    for (document, expected) in [
+        (spec(json!({"requestBody": {"content": {multipart: {}, "application/json": {}}}})), json!(null)),
+        (spec(json!({"requestBody": {"content": {"text/xml": {}, multipart: {}, form: {}}}})), json!("form")),
+        (spec(json!({"parameters": field("string")})), json!("form")),
+        (spec(json!({"parameters": field("string"), "consumes": [multipart]})), json!("multipart")),
+        (spec(json!({"parameters": field("file"), "consumes": [form]})), json!("multipart")),
+        (json!({"info": {"name": "P"}, "item": [{"request": {"body": {"mode": "urlencoded"}}}]}), json!("form")),
+    ] {
+        assert_eq!(
+            services(&alone("a.json", document.to_string()))[0]["operations"][0]["body"],
+            expected,
+            "{document}"
+        );
+    }
+}
+
+#[test]
 fn yaml_keeps_what_its_author_wrote() {
     let reading = alone(
         "a.yaml",
