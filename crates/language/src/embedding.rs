@@ -2,11 +2,13 @@
 
 mod attention;
 mod encoder;
+mod gelu;
 mod linear;
 mod vector;
 mod weights;
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use tokenizers::{EncodeOptions, Override, Tokenizer};
 pub use vector::Vector;
@@ -25,7 +27,8 @@ const BYTES_READ: usize = 2_000;
 
 /// Turns text into vectors. One call uses one thread, and the same text always gives the same vector.
 pub struct Embedder {
-    tokenizer: Tokenizer,
+    /// It would keep a cache of two megabytes for each thread that used it at once, and its work is brief.
+    tokenizer: Mutex<Tokenizer>,
     encoder: Encoder,
     identity: String,
 }
@@ -43,15 +46,17 @@ impl Embedder {
     pub fn load(folder: &Path) -> Result<Self, ModelError> {
         let (encoder, model_hash) = read(folder.join(MODEL_FILE), Encoder::read)?;
         let (tokenizer, tokenizer_hash) = read(folder.join(TOKENIZER_FILE), |bytes| tokenizers::from_bytes(bytes))?;
-        Ok(Self { tokenizer, encoder, identity: format!("minilm-{model_hash:016x}-{tokenizer_hash:016x}") })
+        let identity = format!("minilm-{model_hash:016x}-{tokenizer_hash:016x}");
+        Ok(Self { tokenizer: tokenizer.into(), encoder, identity })
     }
 
     /// The meaning of a text's first 128 tokens.
     pub fn embed(&self, text: &str) -> Vector {
         let mut options = EncodeOptions::default();
         (options.padding, options.encode_special_tokens) = (Override::Off, true);
+        let text = &text[..text.floor_char_boundary(BYTES_READ)];
         // WordPiece has a token for unknown text, so encoding has no cause to fail.
-        let encodings = self.tokenizer.encode(&text[..text.floor_char_boundary(BYTES_READ)], &options).wait();
+        let encodings = self.tokenizer.lock().unwrap_or_else(PoisonError::into_inner).encode(text, &options).wait();
         let tokens = encodings.iter().flatten().next().map_or(&[][..], |encoding| encoding.ids());
         Vector::from_values(&self.encoder.encode(tokens))
     }

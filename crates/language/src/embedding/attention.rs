@@ -13,55 +13,55 @@ const HEADS: usize = DIMENSIONS / WIDTH;
 const PAIR: usize = 2;
 
 type Head = [f32; WIDTH];
+/// A token's query, key and value.
+type Token = [[Head; HEADS]; 3];
 
 /// For each token, the values of all tokens, mixed by how well their keys fit its query.
-pub fn attend(queries: &[f32], keys: &[f32], values: &[f32]) -> Vec<f32> {
-    Arch::new().dispatch(Attention { queries, keys, values })
+pub fn attend(tokens: &[f32], mixed: &mut [f32]) {
+    Arch::new().dispatch(Attention { tokens: bytemuck::cast_slice(tokens), mixed: bytemuck::cast_slice_mut(mixed) });
 }
 
 struct Attention<'a> {
-    queries: &'a [f32],
-    keys: &'a [f32],
-    values: &'a [f32],
+    tokens: &'a [Token],
+    mixed: &'a mut [[Head; HEADS]],
 }
 
 impl WithSimd for Attention<'_> {
-    type Output = Vec<f32>;
+    type Output = ();
 
     #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) -> Vec<f32> {
-        attend_by_head(simd, self.queries.as_chunks().0, self.keys.as_chunks().0, self.values.as_chunks().0)
+    fn with_simd<S: Simd>(self, simd: S) {
+        attend_by_head(simd, self.tokens, self.mixed);
     }
 }
 
 #[inline(always)]
-fn attend_by_head<S: Simd>(simd: S, queries: &[Head], keys: &[Head], values: &[Head]) -> Vec<f32> {
-    let tokens = queries.len() / HEADS;
-    let mut mixed = vec![[0.0; WIDTH]; queries.len()];
+fn attend_by_head<S: Simd>(simd: S, tokens: &[Token], mixed: &mut [[Head; HEADS]]) {
+    let count = tokens.len();
     // Keys are turned on their side in groups of `WIDTH` tokens, which makes scoring the same job as mixing.
-    let mut key_groups = vec![[[0.0; WIDTH]; WIDTH]; tokens.div_ceil(WIDTH)];
-    let mut head_values = vec![[0.0; WIDTH]; tokens];
+    let mut key_groups = vec![[[0.0; WIDTH]; WIDTH]; count.div_ceil(WIDTH)];
+    let mut head_values = vec![[0.0; WIDTH]; count];
     let mut shares = [(); PAIR].map(|()| vec![[0.0; WIDTH]; key_groups.len()]);
     for head in 0..HEADS {
-        for token in 0..tokens {
-            head_values[token] = values[token * HEADS + head];
-            for (column, key) in key_groups[token / WIDTH].iter_mut().zip(&keys[token * HEADS + head]) {
+        for (token, [_, keys, values]) in tokens.iter().enumerate() {
+            head_values[token] = values[head];
+            for (column, key) in key_groups[token / WIDTH].iter_mut().zip(&keys[head]) {
                 column[token % WIDTH] = key * (WIDTH as f32).sqrt().recip();
             }
         }
-        for token in (0..tokens).step_by(PAIR) {
-            let (first, second) = (token * HEADS + head, (token + 1).min(tokens - 1) * HEADS + head);
+        for first in (0..count).step_by(PAIR) {
+            let second = (first + 1).min(count - 1);
+            let queries = [&tokens[first][0][head][..], &tokens[second][0][head]];
             for (group, keys) in key_groups.iter().enumerate() {
-                [shares[0][group], shares[1][group]] = weighted_sums(simd, [&queries[first], &queries[second]], keys);
+                [shares[0][group], shares[1][group]] = weighted_sums(simd, queries, keys);
             }
             for shares in &mut shares {
-                Softmax::new_mut(&mut shares.as_flattened_mut()[..tokens]).dispatch();
+                Softmax::new_mut(&mut shares.as_flattened_mut()[..count]).dispatch();
             }
-            [mixed[first], mixed[second]] =
+            [mixed[first][head], mixed[second][head]] =
                 weighted_sums(simd, [shares[0].as_flattened(), shares[1].as_flattened()], &head_values);
         }
     }
-    mixed.into_flattened()
 }
 
 #[inline(always)]

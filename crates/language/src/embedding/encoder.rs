@@ -1,10 +1,11 @@
 //! The six-layer BERT encoder, from tokens to their mean state.
 
 use rten_simd::{SimdOp, SimdUnaryOp};
-use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Sum, SumSquareSub};
+use rten_vecmath::{Normalize, NormalizeOptions, Sum, SumSquareSub};
 
 use super::DIMENSIONS;
 use super::attention::attend;
+use super::gelu::Gelu;
 use super::linear::Linear;
 use super::weights::{Result, Table, Weights};
 
@@ -12,6 +13,7 @@ const LAYERS: usize = 6;
 const WIDE_DIMENSIONS: usize = 4 * DIMENSIONS;
 const VARIANCE_FLOOR: f32 = 1e-12;
 
+/// The model's weights.
 pub struct Encoder {
     words: Table,
     positions: Table,
@@ -43,8 +45,9 @@ impl Encoder {
             }
         }
         self.norm.apply(&mut states);
+        let (mut narrow, mut wide) = (vec![0.0; states.len()], vec![0.0; tokens.len() * WIDE_DIMENSIONS]);
         for layer in &self.layers {
-            layer.apply(&mut states);
+            layer.apply(&mut states, &mut narrow, &mut wide);
         }
         let mut sum = [0.0; DIMENSIONS];
         for state in states.chunks_exact(DIMENSIONS) {
@@ -55,9 +58,8 @@ impl Encoder {
 }
 
 struct Layer {
-    query: Linear,
-    key: Linear,
-    value: Linear,
+    /// Gives each token its query, its key and its value.
+    attention_input: Linear,
     attention_output: Linear,
     attention_norm: Norm,
     widen: Linear,
@@ -69,10 +71,9 @@ impl Layer {
     fn read(weights: &Weights, number: usize) -> Result<Self> {
         let name = |part: &str| format!("encoder.layer.{number}.{part}");
         let square = |part| weights.linear(&name(part), DIMENSIONS, DIMENSIONS);
+        let [query, key, value] = ["attention.self.query", "attention.self.key", "attention.self.value"].map(square);
         Ok(Self {
-            query: square("attention.self.query")?,
-            key: square("attention.self.key")?,
-            value: square("attention.self.value")?,
+            attention_input: query?.beside(key?).beside(value?),
             attention_output: square("attention.output.dense")?,
             attention_norm: Norm::read(weights, &name("attention.output"))?,
             widen: weights.linear(&name("intermediate.dense"), DIMENSIONS, WIDE_DIMENSIONS)?,
@@ -81,13 +82,13 @@ impl Layer {
         })
     }
 
-    fn apply(&self, states: &mut [f32]) {
-        let mixed = attend(&self.query.apply(states), &self.key.apply(states), &self.value.apply(states));
-        add(states, self.attention_output.apply(&mixed));
+    /// `narrow` and `wide` are space to work in.
+    fn apply(&self, states: &mut [f32], narrow: &mut [f32], wide: &mut [f32]) {
+        attend(self.attention_input.apply(states, wide), narrow);
+        add(states, self.attention_output.apply(narrow, wide).iter().copied());
         self.attention_norm.apply(states);
-        let mut wide = self.widen.apply(states);
-        Gelu {}.map_mut(&mut wide);
-        add(states, self.narrow.apply(&wide));
+        Gelu.map_mut(self.widen.apply(states, wide));
+        add(states, self.narrow.apply(wide, narrow).iter().copied());
         self.output_norm.apply(states);
     }
 }

@@ -4,7 +4,7 @@
 //! products in 16 bits first. That is exact, because each input row is scaled until the Cauchy-Schwarz bound on every
 //! such sum fits.
 
-use std::array::from_fn;
+use pulp::Simd;
 
 /// Inputs that one instruction multiplies for each output.
 const QUAD: usize = 4;
@@ -24,22 +24,29 @@ const ROUNDING_LENGTH: f32 = 2.0;
 /// Adding this to a small float leaves the nearest integer in its lowest bits.
 const ROUNDER: f32 = 12_582_912.0;
 
-/// One block's weights for one tile's outputs, in the order they are read.
+/// A quad of weights for each of a panel's outputs.
+#[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct WeightBlock([[[u8; LANES * QUAD]; REGISTERS]; STEPS]);
+struct WeightStep([[u8; LANES * QUAD]; REGISTERS]);
 
-/// One block of one tile's rows.
-#[derive(Clone, Default)]
-struct InputBlock {
-    rows: [[i8; BLOCK]; ROWS],
-    /// What each row's two 16-bit sums start from, to cancel [`WEIGHT_OFFSET`].
-    starts: [[i16; 2]; ROWS],
-}
-
+/// A quad of inputs from each of a band's rows.
+type InputStep = [[i8; QUAD]; ROWS];
+/// What the two 16-bit sums of each of a band's rows start a block from, to cancel [`WEIGHT_OFFSET`].
+type Starts = [[i16; 2]; ROWS];
+/// The sums for a band of rows and a panel of outputs.
 type Tile = [[i32; COLUMNS]; ROWS];
 
+/// Up to [`ROWS`] rows of inputs as integers.
+struct Band<'a> {
+    steps: &'a [InputStep],
+    starts: &'a [Starts],
+    /// What one unit of each row is worth.
+    scales: &'a [f32],
+}
+
+/// Weights in the order they are read: a panel of [`COLUMNS`] outputs at a time.
 pub struct Linear {
-    weights: Vec<WeightBlock>,
+    weights: Vec<WeightStep>,
     scales: Vec<f32>,
     biases: Vec<f32>,
     inputs: usize,
@@ -51,138 +58,171 @@ impl Linear {
     /// Packs a matrix with a row for each input, unless it has another size or more than seven bits.
     pub fn new(matrix: &[i8], inputs: usize, scales: Vec<f32>, biases: Vec<f32>) -> Option<Self> {
         let outputs = scales.len();
-        if matrix.len() != inputs * outputs || matrix.iter().any(|weight| i16::from(*weight).abs() > WEIGHT_OFFSET) {
+        let largest = matrix.iter().map(|weight| weight.unsigned_abs()).max()?;
+        if matrix.len() != inputs * outputs || i16::from(largest) > WEIGHT_OFFSET {
             return None;
         }
-        let (mut weights, mut longest) = (Vec::with_capacity(matrix.len() / (BLOCK * COLUMNS)), 1.0f32);
+        let (mut weights, mut longest) = (Vec::with_capacity(matrix.len() / (QUAD * COLUMNS)), 1);
         for first_output in (0..outputs).step_by(COLUMNS) {
             for rows in matrix.chunks_exact(BLOCK * outputs) {
-                let mut block = WeightBlock([[[0; LANES * QUAD]; REGISTERS]; STEPS]);
-                for column in 0..COLUMNS {
-                    let column_weights: [i8; BLOCK] = from_fn(|input| rows[input * outputs + first_output + column]);
-                    longest = longest.max(longer_half_squared(&column_weights.map(f32::from)));
-                    for (input, weight) in column_weights.into_iter().enumerate() {
-                        block.0[input / QUAD][column / LANES][column % LANES * QUAD + input % QUAD] =
-                            (i16::from(weight) + WEIGHT_OFFSET) as u8;
+                let (mut steps, mut squares) = ([WeightStep::default(); STEPS], [[0i32; COLUMNS]; 2]);
+                for (input, row) in rows.chunks_exact(outputs).enumerate() {
+                    for (column, weight) in row[first_output..][..COLUMNS].iter().enumerate() {
+                        squares[input % QUAD / 2][column] += i32::from(*weight).pow(2);
+                        steps[input / QUAD].0.as_flattened_mut()[column * QUAD + input % QUAD] =
+                            (i16::from(*weight) + WEIGHT_OFFSET) as u8;
                     }
                 }
-                weights.push(block);
+                longest = squares.as_flattened().iter().copied().fold(longest, i32::max);
+                weights.extend(steps);
             }
         }
-        let safe_length = f32::from(i16::MAX) / longest.sqrt() - ROUNDING_LENGTH;
+        let safe_length = f32::from(i16::MAX) / (longest as f32).sqrt() - ROUNDING_LENGTH;
         Some(Self { weights, scales, biases, inputs, safe_length })
     }
 
-    /// The layer's outputs for each row of inputs.
-    pub fn apply(&self, rows: &[f32]) -> Vec<f32> {
+    /// A layer whose outputs are this one's and then another's, so that their inputs are made integers only once.
+    pub fn beside(self, other: Self) -> Self {
+        Self {
+            weights: [self.weights, other.weights].concat(),
+            scales: [self.scales, other.scales].concat(),
+            biases: [self.biases, other.biases].concat(),
+            inputs: self.inputs,
+            safe_length: self.safe_length.min(other.safe_length),
+        }
+    }
+
+    /// Writes the layer's outputs for each row of inputs at the start of `space`, and returns them.
+    pub fn apply<'a>(&self, rows: &[f32], space: &'a mut [f32]) -> &'a mut [f32] {
+        let results = &mut space[..rows.len() / self.inputs * self.scales.len()];
         #[cfg(target_arch = "x86_64")]
         if let Some(simd) = pulp::x86::V3::try_new() {
-            return simd.vectorize(
+            simd.vectorize(
                 #[inline(always)]
                 || {
                     self.multiply(
+                        simd,
                         rows,
+                        results,
                         #[inline(always)]
-                        |inputs, weights| avx2_tile(simd, inputs, weights),
+                        |band, panel| match band.scales.len() {
+                            1 => avx2_tile::<1>(simd, band, panel),
+                            2 => avx2_tile::<2>(simd, band, panel),
+                            3 => avx2_tile::<3>(simd, band, panel),
+                            _ => avx2_tile::<ROWS>(simd, band, panel),
+                        },
                     )
                 },
             );
+            return results;
         }
-        self.multiply(rows, portable_tile)
-    }
-
-    #[inline(always)]
-    fn multiply(&self, rows: &[f32], tile: impl Fn(&[InputBlock], &[WeightBlock]) -> Tile) -> Vec<f32> {
-        let (blocks, outputs) = (self.inputs / BLOCK, self.scales.len());
-        let (inputs, row_scales) = self.quantise(rows);
-        let mut results = vec![0.0; row_scales.len() * outputs];
-        for (panel, weights) in self.weights.chunks_exact(blocks).enumerate() {
-            let scales = self.scales.as_chunks::<COLUMNS>().0[panel];
-            let biases = self.biases.as_chunks::<COLUMNS>().0[panel];
-            let bands = results.chunks_mut(ROWS * outputs).zip(row_scales.chunks(ROWS));
-            for (inputs, (band, row_scales)) in inputs.chunks_exact(blocks).zip(bands) {
-                let sums = tile(inputs, weights);
-                for (row, (sums, row_scale)) in sums.iter().zip(row_scales).enumerate() {
-                    let results = &mut band[row * outputs + panel * COLUMNS..][..COLUMNS];
-                    for column in 0..COLUMNS {
-                        results[column] = sums[column] as f32 * row_scale * scales[column] + biases[column];
-                    }
-                }
-            }
-        }
+        self.multiply(pulp::Scalar::new(), rows, results, portable_tile);
         results
     }
 
-    /// The rows as integers, and what one step of each is worth.
     #[inline(always)]
-    fn quantise(&self, rows: &[f32]) -> (Vec<InputBlock>, Vec<f32>) {
-        let (blocks, count) = (self.inputs / BLOCK, rows.len() / self.inputs);
-        let mut packed = vec![InputBlock::default(); count.div_ceil(ROWS) * blocks];
-        let mut scales = Vec::with_capacity(count);
+    fn multiply(
+        &self,
+        simd: impl Simd,
+        rows: &[f32],
+        results: &mut [f32],
+        tile: impl Fn(&Band, &[WeightStep]) -> Tile,
+    ) {
+        let (count, outputs) = (rows.len() / self.inputs, self.scales.len());
+        let (steps_per_row, blocks) = (self.inputs / QUAD, self.inputs / BLOCK);
+        let mut steps = vec![InputStep::default(); count.div_ceil(ROWS) * steps_per_row];
+        let (mut row_scales, mut bytes) = (vec![0.0; count], vec![0; self.inputs]);
         for (number, row) in rows.chunks_exact(self.inputs).enumerate() {
-            // Positive floats order as their bits do, and integer maxima vectorise.
-            let (mut largest, mut longest) = (f32::EPSILON.to_bits(), 0);
-            for value in row {
-                largest = largest.max(value.abs().to_bits());
+            row_scales[number] = self.quantise(simd, row, &mut bytes);
+            for (step, quad) in steps[number / ROWS * steps_per_row..].iter_mut().zip(bytes.as_chunks().0) {
+                step[number % ROWS] = *quad;
             }
-            for block in row.as_chunks().0 {
-                longest = longest.max(longer_half_squared(block).to_bits());
-            }
-            let scale = (f32::from_bits(largest) / 127.0).max(f32::from_bits(longest).sqrt() / self.safe_length);
-            let steps_per_unit = scale.recip();
-            for (values, block) in row.as_chunks::<BLOCK>().0.iter().zip(&mut packed[number / ROWS * blocks..]) {
-                let (steps, mut sums) = (&mut block.rows[number % ROWS], [0i32; QUAD]);
-                let mut wide = [0i32; BLOCK];
-                for (step, value) in wide.iter_mut().zip(values) {
-                    *step = (value * steps_per_unit + ROUNDER).to_bits() as i32;
-                }
-                for (step, wide) in steps.iter_mut().zip(&wide) {
-                    *step = *wide as i8;
-                }
-                for quad in wide.as_chunks::<QUAD>().0 {
-                    for (sum, step) in sums.iter_mut().zip(quad) {
-                        *sum = sum.wrapping_add(*step);
-                    }
-                }
-                let start = |left: i32, right| (left.wrapping_add(right) as i16).wrapping_mul(-WEIGHT_OFFSET);
-                block.starts[number % ROWS] = [start(sums[0], sums[1]), start(sums[2], sums[3])];
-            }
-            scales.push(scale);
         }
-        (packed, scales)
+        let mut starts = vec![Starts::default(); steps.len() / STEPS];
+        for (starts, block) in starts.iter_mut().zip(steps.as_chunks().0) {
+            *starts = starts_of(block);
+        }
+        let bands = steps.chunks_exact(steps_per_row).zip(starts.chunks_exact(blocks)).zip(row_scales.chunks(ROWS));
+        let bands: Vec<_> = bands.map(|((steps, starts), scales)| Band { steps, starts, scales }).collect();
+        for (number, panel) in self.weights.chunks_exact(steps_per_row).enumerate() {
+            let scales = &self.scales.as_chunks::<COLUMNS>().0[number];
+            let biases = &self.biases.as_chunks::<COLUMNS>().0[number];
+            for (band, results) in bands.iter().zip(results.chunks_mut(ROWS * outputs)) {
+                for (row, (sums, row_scale)) in tile(band, panel).iter().zip(band.scales).enumerate() {
+                    let mut values = [0.0; COLUMNS];
+                    for column in 0..COLUMNS {
+                        values[column] = sums[column] as f32 * row_scale * scales[column] + biases[column];
+                    }
+                    results[row * outputs + number * COLUMNS..][..COLUMNS].copy_from_slice(&values);
+                }
+            }
+        }
+    }
+
+    /// Writes a row as integers, and returns what one unit is worth.
+    #[inline(always)]
+    fn quantise(&self, simd: impl Simd, row: &[f32], bytes: &mut [i8]) -> f32 {
+        // Positive floats order as their bits do, and integer maxima vectorise.
+        let (mut largest, mut longest) = (f32::EPSILON.to_bits(), 0);
+        for value in row {
+            largest = largest.max(value.abs().to_bits());
+        }
+        for block in row.as_chunks().0 {
+            longest = longest.max(longer_half_squared(simd, block));
+        }
+        let scale = (f32::from_bits(largest) / 127.0).max(f32::from_bits(longest).sqrt() / self.safe_length);
+        let units = scale.recip();
+        for (byte, value) in bytes.iter_mut().zip(row) {
+            *byte = (value * units + ROUNDER).to_bits() as i8;
+        }
+        scale
     }
 }
 
-/// One 16-bit sum takes the first two values of each quad, and the other the last two.
+/// One 16-bit sum takes the first two values of each quad, and the other the last two. Returns a float's bits.
 #[inline(always)]
-fn longer_half_squared(block: &[f32; BLOCK]) -> f32 {
+fn longer_half_squared<S: Simd>(simd: S, block: &[f32; BLOCK]) -> u32 {
     let mut squares = [0.0; LANES];
     for values in block.as_chunks::<LANES>().0 {
-        for (square, value) in squares.iter_mut().zip(values) {
-            *square += value * value;
+        for (square, value) in S::as_mut_simd_f32s(&mut squares).0.iter_mut().zip(S::as_simd_f32s(values).0) {
+            *square = simd.add_f32s(*square, simd.mul_f32s(*value, *value));
         }
     }
     let half = |at: usize| (squares[at] + squares[at + QUAD]) + (squares[at + 1] + squares[at + 1 + QUAD]);
-    half(0).max(half(2))
+    half(0).to_bits().max(half(2).to_bits())
 }
 
+#[inline(always)]
+fn starts_of(block: &[InputStep; STEPS]) -> Starts {
+    let mut sums = [0i16; 2 * ROWS];
+    for step in block {
+        for (sum, pair) in sums.iter_mut().zip(bytemuck::cast::<_, [i16; 2 * ROWS]>(*step)) {
+            *sum = sum.wrapping_add(pair >> 8).wrapping_add(pair << 8 >> 8);
+        }
+    }
+    bytemuck::cast(sums.map(|sum| sum.wrapping_mul(-WEIGHT_OFFSET)))
+}
+
+/// The sums of a band's first `USED` rows.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn avx2_tile(simd: pulp::x86::V3, inputs: &[InputBlock], weights: &[WeightBlock]) -> Tile {
+fn avx2_tile<const USED: usize>(simd: pulp::x86::V3, band: &Band, mut panel: &[WeightStep]) -> Tile {
     use bytemuck::cast;
-    let (avx, avx2) = (simd.avx, simd.avx2);
+    let (avx, avx2, mut steps) = (simd.avx, simd.avx2, band.steps);
     let mut totals = [[avx._mm256_setzero_si256(); REGISTERS]; ROWS];
     // A count that the compiler cannot see keeps it from unrolling the steps, which runs it out of registers.
-    let steps = std::hint::black_box(STEPS).min(STEPS);
-    for (inputs, weights) in inputs.iter().zip(weights) {
-        let mut sums = [[avx._mm256_setzero_si256(); REGISTERS]; ROWS];
-        for (sums, start) in sums.iter_mut().zip(inputs.starts) {
-            *sums = [avx._mm256_set1_epi32(cast(start)); REGISTERS];
+    let count = std::hint::black_box(STEPS);
+    for starts in band.starts {
+        let mut sums = [[avx._mm256_setzero_si256(); REGISTERS]; USED];
+        for (sums, start) in sums.iter_mut().zip(starts) {
+            *sums = [avx._mm256_set1_epi32(cast(*start)); REGISTERS];
         }
-        for (step, weights) in weights.0[..steps].iter().enumerate() {
-            for (sums, row) in sums.iter_mut().zip(&inputs.rows) {
-                let quad = avx._mm256_set1_epi32(cast(row.as_chunks::<QUAD>().0[step]));
-                for (sum, weights) in sums.iter_mut().zip(weights) {
+        let (inputs, weights);
+        ((inputs, steps), (weights, panel)) = (steps.split_at(count), panel.split_at(count));
+        for (quads, weights) in inputs.iter().zip(weights) {
+            for (sums, quad) in sums.iter_mut().zip(quads) {
+                let quad = avx._mm256_set1_epi32(cast(*quad));
+                for (sum, weights) in sums.iter_mut().zip(&weights.0) {
                     *sum = avx2._mm256_add_epi16(*sum, avx2._mm256_maddubs_epi16(cast(*weights), quad));
                 }
             }
@@ -195,14 +235,15 @@ fn avx2_tile(simd: pulp::x86::V3, inputs: &[InputBlock], weights: &[WeightBlock]
 }
 
 /// The same sums in a form that compilers vectorise for any processor.
-fn portable_tile(inputs: &[InputBlock], weights: &[WeightBlock]) -> Tile {
+fn portable_tile(band: &Band, panel: &[WeightStep]) -> Tile {
     let mut totals = Tile::default();
-    for (inputs, weights) in inputs.iter().zip(weights) {
-        for (totals, row) in totals.iter_mut().zip(&inputs.rows) {
+    for (inputs, weights) in band.steps.as_chunks::<STEPS>().0.iter().zip(panel.as_chunks::<STEPS>().0) {
+        for (row, totals) in totals.iter_mut().enumerate().take(band.scales.len()) {
             let mut sums = [0i16; COLUMNS * QUAD];
-            for (weights, quad) in weights.0.iter().zip(row.as_chunks::<QUAD>().0) {
-                let repeated = [quad.map(i16::from); COLUMNS];
-                for ((sum, weight), input) in sums.iter_mut().zip(weights.as_flattened()).zip(repeated.as_flattened()) {
+            for (quads, weights) in inputs.iter().zip(weights) {
+                let repeated = [quads[row].map(i16::from); COLUMNS];
+                let pairs = weights.0.as_flattened().iter().zip(repeated.as_flattened());
+                for (sum, (weight, input)) in sums.iter_mut().zip(pairs) {
                     *sum = sum.wrapping_add((i16::from(*weight) - WEIGHT_OFFSET).wrapping_mul(*input));
                 }
             }
@@ -226,8 +267,10 @@ mod tests {
 
     fn check(matrix: &[i8], rows: &[f32]) {
         let layer = Linear::new(matrix, INPUTS, vec![0.5; OUTPUTS], vec![3.0; OUTPUTS]).unwrap();
-        let results = layer.apply(rows);
-        assert_eq!(results, layer.multiply(rows, portable_tile));
+        let [mut results, mut portable] = [(); 2].map(|()| vec![0.0; rows.len() / INPUTS * OUTPUTS]);
+        layer.apply(rows, &mut results);
+        layer.multiply(pulp::Scalar::new(), rows, &mut portable, portable_tile);
+        assert_eq!(results, portable);
         for (at, result) in results.iter().enumerate() {
             let row = &rows[at / OUTPUTS * INPUTS..][..INPUTS];
             let exact: f32 =
