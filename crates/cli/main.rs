@@ -2,6 +2,7 @@
 
 mod commands;
 mod context;
+mod memory;
 mod progress;
 mod remote;
 
@@ -15,9 +16,6 @@ use signpost_engine::limits::GOAL_LOG;
 use signpost_engine::settings::Log;
 
 use crate::context::Context;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const EXAMPLES: &str = "\
 Examples:

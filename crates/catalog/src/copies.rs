@@ -10,7 +10,7 @@ use itertools::{Either, Itertools};
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Entry, Service, Slot};
+use crate::{Catalog, Entry, Service, Slot};
 
 /// An entry is compared with this many families of its name at most, which keeps a very common name cheap.
 const MOST_COMPARISONS: usize = 64;
@@ -50,18 +50,18 @@ impl Families {
     }
 
     /// Regroups the entries that share a name with a changed one, as it was or as it is.
-    pub fn updated(&self, entries: &[Option<Arc<Entry>>], changed: &[Slot]) -> Self {
+    pub fn updated(&self, catalog: &Catalog, changed: &[Slot]) -> Self {
         let Self { mut name_keys, mut members } = self.clone();
-        name_keys.resize(entries.len(), NO_KEY);
+        name_keys.resize(catalog.slot_count(), NO_KEY);
         let mut touched = FxHashSet::default();
         for &slot in changed {
-            let key = entries[slot as usize].as_ref().map_or(NO_KEY, |entry| name_key(&entry.service));
+            let key = catalog.get(slot).map_or(NO_KEY, |entry| name_key(&entry.service));
             touched.extend([std::mem::replace(&mut name_keys[slot as usize], key), key]);
             members.remove(&slot);
         }
         touched.remove(&NO_KEY);
-        let affected = name_keys.iter().zip(entries).filter(|(key, _)| touched.contains(key));
-        let namesakes = affected.filter_map(|(key, entry)| Some((key, entry.as_deref()?))).into_group_map();
+        let affected = name_keys.iter().zip(0..).filter(|(key, _)| touched.contains(key));
+        let namesakes = affected.filter_map(|(key, slot)| Some((key, &**catalog.get(slot)?))).into_group_map();
         for family in namesakes.into_values().flat_map(families) {
             let shared: Arc<[Slot]> = family.iter().map(|entry| entry.slot).collect();
             for entry in &family {

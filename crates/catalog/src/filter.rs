@@ -6,8 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::service::category_steps;
-use crate::{Attribute, Entry, Service, Slot};
+use crate::{Attribute, Service};
 
 /// A caller's hard limit on results. A service must pass every field given, and any one value of a list.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -39,6 +38,10 @@ impl Predicate {
     pub fn new(test: impl Fn(&Service) -> bool + Send + Sync + 'static) -> Self {
         Self(Arc::new(test))
     }
+
+    pub(crate) fn holds(&self, service: &Service) -> bool {
+        self.0(service)
+    }
 }
 
 impl PartialEq for Predicate {
@@ -58,26 +61,6 @@ impl Filter {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
-
-    /// Whether an entry passes. Text is compared without regard to letter case.
-    pub fn accepts(&self, entry: &Entry) -> bool {
-        let service = &entry.service;
-        self.category.pass(|wanted| service.categories.iter().any(|path| lies_within(path, wanted)))
-            && self.tag.pass(|wanted| service.tags.iter().any(|tag| same_text(tag, wanted)))
-            && self.kind.pass(|wanted| service.kind.as_ref().is_some_and(|kind| same_text(kind, wanted)))
-            && self.source.pass(|wanted| entry.source == wanted)
-            && self.also.as_ref().is_none_or(|test| test.0(service))
-            && self.attributes.iter().all(|(name, bounds)| service.attributes.get(name).is_some_and(|v| bounds.hold(v)))
-    }
-}
-
-fn same_text(left: &str, right: &str) -> bool {
-    left.chars().flat_map(char::to_lowercase).eq(right.chars().flat_map(char::to_lowercase))
-}
-
-fn lies_within(path: &str, ancestor: &str) -> bool {
-    let mut steps = category_steps(path);
-    category_steps(ancestor).all(|wanted| steps.next().is_some_and(|step| same_text(step, wanted)))
 }
 
 /// One value, or a list of alternatives.
@@ -96,15 +79,19 @@ impl Default for Values {
 
 impl Values {
     fn is_empty(&self) -> bool {
-        matches!(self, Self::Any(values) if values.is_empty())
+        self.list().is_empty()
+    }
+
+    pub(crate) fn list(&self) -> &[String] {
+        match self {
+            Self::One(value) => std::slice::from_ref(value),
+            Self::Any(values) => values,
+        }
     }
 
     /// Whether any value matches. An empty list sets no limit.
     pub fn pass(&self, matches: impl Fn(&str) -> bool) -> bool {
-        match self {
-            Self::One(value) => matches(value),
-            Self::Any(values) => values.is_empty() || values.iter().any(|value| matches(value)),
-        }
+        self.is_empty() || self.list().iter().any(|value| matches(value))
     }
 }
 
@@ -118,78 +105,4 @@ pub struct Bounds {
     pub max: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub equals: Option<Attribute>,
-}
-
-impl Bounds {
-    fn hold(&self, value: &Attribute) -> bool {
-        let number = value.as_number();
-        let equal = |wanted: &Attribute| match (wanted, value) {
-            (Attribute::Text(wanted), Attribute::Text(text)) => same_text(wanted, text),
-            _ => wanted == value,
-        };
-        self.min.is_none_or(|min| number.is_some_and(|number| number >= min))
-            && self.max.is_none_or(|max| number.is_some_and(|number| number <= max))
-            && self.equals.as_ref().is_none_or(equal)
-    }
-}
-
-/// The groups that a caller belongs to.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Groups {
-    /// An operator, who sees every service.
-    All,
-    Only(Vec<String>),
-}
-
-impl Default for Groups {
-    fn default() -> Self {
-        Self::Only(Vec::new())
-    }
-}
-
-impl Groups {
-    /// Whether the caller may learn that the service exists.
-    pub fn admit(&self, service: &Service) -> bool {
-        match self {
-            Self::All => true,
-            Self::Only(held) => service.groups.is_empty() || service.groups.iter().any(|group| held.contains(group)),
-        }
-    }
-}
-
-/// The slots that one request can reach: never a deleted service, one hidden from the caller or one filtered out.
-#[derive(Clone, Debug, Default)]
-pub struct Scope {
-    bits: Arc<Vec<u64>>,
-}
-
-impl Scope {
-    pub(crate) fn of(slot_count: usize, slots: impl IntoIterator<Item = Slot>) -> Self {
-        Self { bits: Arc::new(vec![0; slot_count.div_ceil(64)]) }.with(slots)
-    }
-
-    pub(crate) fn with(&self, slots: impl IntoIterator<Item = Slot>) -> Self {
-        let mut wider = self.clone();
-        for slot in slots {
-            Arc::make_mut(&mut wider.bits)[slot as usize / 64] |= 1 << (slot % 64);
-        }
-        wider
-    }
-
-    /// Whether the request can reach this slot.
-    #[inline]
-    pub fn allows(&self, slot: Slot) -> bool {
-        self.bits.get(slot as usize / 64).is_some_and(|word| word >> (slot % 64) & 1 == 1)
-    }
-
-    /// The slots within reach, in order.
-    pub fn slots(&self) -> impl Iterator<Item = Slot> {
-        (0..self.bits.len() as Slot * 64).filter(|slot| self.allows(*slot))
-    }
-
-    /// How many services are within reach.
-    pub fn count(&self) -> usize {
-        self.bits.iter().map(|word| word.count_ones() as usize).sum()
-    }
 }

@@ -53,6 +53,18 @@ impl Service {
     pub fn category_paths(&self) -> impl Iterator<Item = Vec<&str>> {
         self.categories.iter().map(|path| category_steps(path).collect::<Vec<_>>()).filter(|steps| !steps.is_empty())
     }
+
+    /// Gives back the spare room that parsing leaves in its lists.
+    pub fn shrink_to_fit(&mut self) {
+        self.categories.shrink_to_fit();
+        self.tags.shrink_to_fit();
+        self.groups.shrink_to_fit();
+        self.operations.shrink_to_fit();
+        for operation in &mut self.operations {
+            operation.inputs.shrink_to_fit();
+            operation.outputs.shrink_to_fit();
+        }
+    }
 }
 
 pub(crate) fn category_steps(path: &str) -> impl Iterator<Item = &str> {

@@ -8,11 +8,10 @@ use signpost_server::App;
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 
-use crate::{Context, progress};
+use crate::{Context, memory, progress};
 
 /// How long requests under way may take to finish once the server is told to stop.
 const DRAIN: Duration = Duration::from_secs(20);
-const RELEASE_MEMORY_EVERY: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,7 +32,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let (app, (stop, stopped)) = (App::new(engine.clone())?, oneshot::channel::<()>());
     let mut serving = tokio::spawn(signpost_server::serve(app.clone(), listener, async { drop(stopped.await) }));
     let working = async {
-        prepare(engine, args.starter).await?;
+        memory::sparingly(prepare(engine, args.starter)).await?;
         let _schedule = engine.run_schedule();
         app.open();
         tracing::info!(services = engine.snapshot().catalog.len(), "Signpost is at http://{address}");
@@ -41,7 +40,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     };
     tokio::select! {
         failed = working => return failed,
-        () = release_memory() => {}
+        () = memory::keep_releasing() => {}
         () = told_to_stop => drop(stop),
     }
     tracing::info!("stopping once the requests under way have finished");
@@ -62,14 +61,6 @@ async fn prepare(engine: &Engine, starter: bool) -> anyhow::Result<()> {
         tracing::info!("made an admin key and left it in {}; move it somewhere safe", file.display());
     }
     Ok(())
-}
-
-/// The allocator returns freed memory only while it is busy, so a quiet server would stay as large as its last import.
-async fn release_memory() {
-    loop {
-        tokio::time::sleep(RELEASE_MEMORY_EVERY).await;
-        drop(tokio::task::spawn_blocking(|| mimalloc::collect(true)).await);
-    }
 }
 
 #[cfg(unix)]

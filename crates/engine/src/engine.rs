@@ -9,7 +9,7 @@ use signpost_language::embedding::Embedder;
 use signpost_store::{Location, Store};
 use utoipa::ToSchema;
 
-use crate::{Error, Progress, Result, Settings, following, jobs, keys, model, snapshot, work};
+use crate::{Error, Progress, Result, Settings, following, index_file, jobs, keys, model, snapshot, vectors};
 
 const DATABASE_FILE: &str = "signpost.db";
 
@@ -24,8 +24,9 @@ pub struct Parts {
     pub(crate) fetcher: signpost_fetch::Fetcher,
     embedder: OnceLock<Option<Arc<Embedder>>>,
     loaded: AtomicBool,
-    pub(crate) work: work::State,
     pub(crate) snapshots: snapshot::State,
+    pub(crate) index_file: index_file::State,
+    pub(crate) vectors: vectors::State,
     pub(crate) following: following::State,
     pub(crate) jobs: jobs::State,
     pub(crate) keys: keys::State,
@@ -72,8 +73,9 @@ impl Engine {
             fetcher: Default::default(),
             embedder: OnceLock::new(),
             loaded: AtomicBool::new(false),
-            work: Default::default(),
             snapshots: Default::default(),
+            index_file: Default::default(),
+            vectors: Default::default(),
             following: Default::default(),
             jobs: Default::default(),
             keys: Default::default(),
@@ -106,7 +108,23 @@ impl Engine {
         self.load_stored_vectors().await
     }
 
-    pub(crate) async fn load_model(&self, progress: &Progress) -> Result<()> {
+    /// Does all that a changed catalog still needs (index, topics, vectors), so that a server starts at once.
+    pub async fn finish_indexing(&self, progress: &Progress) -> Result<()> {
+        if !self.is_loaded()
+            && let Some(edited) = index_file::few_edits_since_saved(self).await?
+        {
+            if !edited.is_empty() {
+                self.load_model(progress).await?;
+            }
+            return self.embed_now(edited).await;
+        }
+        self.load_catalog(progress).await?;
+        self.embed_catalog(progress).await?;
+        self.save_index().await;
+        Ok(())
+    }
+
+    async fn load_model(&self, progress: &Progress) -> Result<()> {
         if self.embedder.get().is_none() {
             let embedder = model::load(self, progress).await?;
             self.embedder.get_or_init(|| embedder.map(Arc::new));
@@ -131,7 +149,7 @@ impl Engine {
     /// Succeeds when the database answers and the services held at start-up all have their vectors.
     pub async fn ready(&self) -> Result<()> {
         self.store.clock().await?;
-        match self.snapshots.was_complete() {
+        match self.vectors.were_complete() {
             true => Ok(()),
             false => Err(Error::Busy("the catalog is still being embedded; keyword search already works".to_owned())),
         }

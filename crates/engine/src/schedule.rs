@@ -1,15 +1,18 @@
 //! What a serving process does unasked: follow others' writes, embed, and run scheduled work.
 
+use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use jiff::{SignedDuration, Timestamp};
 use signpost_store::Write;
 use tokio::task::JoinSet;
 
-use crate::{Engine, Progress, Result};
+use crate::{Engine, Error, Progress, Result};
 
 const FOLLOW_EVERY: Duration = Duration::from_millis(200);
 const LOOK_FOR_WORK_EVERY: Duration = Duration::from_secs(1);
+const PRUNE_EVERY: Duration = Duration::from_hours(1);
 const SECONDS_PER_HOUR: f64 = 3600.0;
 
 impl Engine {
@@ -29,6 +32,11 @@ impl Engine {
         self.repeat(&mut tasks, "tidying", pause, |engine| async move {
             engine.exclusively("tidying", engine.tidy()).await.map(drop)
         });
+        // The wait comes first: whoever removes a source and restarts may be about to import it again.
+        self.repeat(&mut tasks, "pruning vectors", Duration::ZERO, |engine| async move {
+            tokio::time::sleep(PRUNE_EVERY).await;
+            engine.exclusively("pruning", engine.prune_vectors()).await.map(drop)
+        });
         tasks
     }
 
@@ -40,9 +48,8 @@ impl Engine {
         tasks.spawn(async move {
             let mut failing = false;
             loop {
-                let outcome = std::panic::AssertUnwindSafe(work(engine.clone()));
-                let outcome = futures_util::FutureExt::catch_unwind(outcome).await;
-                let outcome = outcome.unwrap_or_else(|_| Err(crate::Error::internal("it panicked")));
+                let outcome = AssertUnwindSafe(work(engine.clone())).catch_unwind().await;
+                let outcome = outcome.unwrap_or_else(|_| Err(Error::internal("it panicked")));
                 // One line when it breaks and one when it mends, however long an outage lasts.
                 match &outcome {
                     Err(error) if !failing => tracing::warn!(%error, "{name} failed, and will be tried again"),

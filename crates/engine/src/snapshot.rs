@@ -1,11 +1,11 @@
 //! The catalog and what is derived from it, swapped whole so that a request never sees half a change.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
 
 use arc_swap::ArcSwap;
-use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
+use itertools::Itertools;
 use rayon::prelude::*;
 use signpost_catalog::{Catalog, Entry, Filter, Groups, Slot};
 use signpost_ontology::Ontology;
@@ -13,12 +13,11 @@ use signpost_search::Index;
 use signpost_store::{CatalogOutcome, Clock, ServicesWrite, StoredService, Write};
 use tokio::sync::Mutex;
 
-use crate::{Engine, Error, Progress, Result, index_file, topics};
+use crate::{Engine, Error, Result, index_file, topics, work};
 
 /// Up to this many changed services are embedded before their write is acknowledged.
-const SMALL_EDIT: usize = 32;
-/// The saved index may lag by one edited service in this many.
-const SLOTS_PER_UNSAVED_EDIT: usize = 1_000;
+pub(crate) const SMALL_EDIT: usize = 32;
+const ROWS_PER_BATCH: usize = 1_024;
 
 /// One consistent view of the catalog.
 #[derive(Clone, Default)]
@@ -50,19 +49,13 @@ pub(crate) struct State {
     current: ArcSwap<Snapshot>,
     /// Held while the next snapshot is made. It holds the clock that the current one reflects.
     pub making: Mutex<Option<Clock>>,
-    /// Held while vectors are computed. It holds the version of the last snapshot found to lack none.
-    pub embedding: Mutex<Option<u64>>,
     started: AtomicBool,
-    pub complete: AtomicBool,
 }
 
 impl State {
+    /// Until this is called, refreshing does nothing, so a command that only writes loads no catalog.
     pub fn start(&self) {
         self.started.store(true, Ordering::Release);
-    }
-
-    pub fn was_complete(&self) -> bool {
-        self.complete.load(Ordering::Acquire)
     }
 
     /// Call it only while holding `making`.
@@ -91,43 +84,10 @@ impl Engine {
         Ok(outcome)
     }
 
-    /// Does all that a changed catalog still needs (index, topics, vectors), so that a server starts at once.
-    pub async fn finish_indexing(&self, progress: &Progress) -> Result<()> {
-        if !self.is_loaded()
-            && let Some(edited) = self.few_edits_since_saved_index().await?
-        {
-            if !edited.is_empty() {
-                self.load_model(progress).await?;
-            }
-            return self.embed_now(edited).await;
-        }
-        self.load_catalog(progress).await?;
-        self.embed_catalog(progress).await?;
-        self.save_index().await;
-        Ok(())
-    }
-
-    /// The services edited since the index was saved, if that is all that happened and they are so few that taking them
-    /// in at the next start costs far less than loading the catalog now.
-    async fn few_edits_since_saved_index(&self) -> Result<Option<Vec<Arc<Entry>>>> {
-        let now = self.store.clock().await?.catalog;
-        let Some((saved, slots)) = index_file::saved_extent(self).await?.filter(|(saved, _)| *saved <= now) else {
-            return Ok(None);
-        };
-        let (most, mut rows) = (SMALL_EDIT.min(slots / SLOTS_PER_UNSAVED_EDIT), Vec::new());
-        self.store.each_service(saved, |row| rows.extend((rows.len() <= most).then_some(row))).await?;
-        if rows.len() > most || rows.iter().any(|row| row.slot as usize >= slots) {
-            return Ok(None);
-        }
-        let entries = rows.iter().filter_map(|row| row.entry().transpose());
-        Ok(Some(entries.map(|entry| entry.map(Arc::new)).collect::<Result<_, _>>()?))
-    }
-
     /// Makes every stored change to the catalog or the ontology show in the next snapshot.
     pub(crate) fn refresh_snapshot(&self) -> BoxFuture<'static, Result<()>> {
         let engine = self.clone();
-        // Its own task finishes the job even if the request that asked for it is dropped.
-        async move { tokio::spawn(async move { engine.refresh().await }).await.map_err(Error::internal)? }.boxed()
+        work::to_completion(async move { engine.refresh().await })
     }
 
     async fn refresh(&self) -> Result<()> {
@@ -139,21 +99,16 @@ impl Engine {
         if !first && (since.catalog, since.documents) == (now.catalog, now.documents) {
             return Ok(());
         }
-        let mut rows = Vec::new();
-        if since.catalog < now.catalog {
-            self.store.each_service(since.catalog, |row| rows.push(row)).await?;
-        }
-        let documents = if first { Vec::new() } else { self.store.document_changes(since.documents).await? };
-        let changed: Arc<[Slot]> = rows.iter().map(|row| row.slot).collect();
         let previous = self.snapshot();
-        let mut next = Snapshot::clone(&previous);
-        if !rows.is_empty() {
-            next = self.in_background(|_| with_rows(next, rows)).await?;
-        }
+        let (mut next, changed) = match since.catalog < now.catalog {
+            true => self.with_rows_since(Snapshot::clone(&previous), since.catalog).await?,
+            false => (Snapshot::clone(&previous), Arc::default()),
+        };
+        let documents = if first { Vec::new() } else { self.store.document_changes(since.documents).await? };
         let (unindexed, slots) = (next.clone(), changed.clone());
         let index = self.in_background(move |engine| match (first, slots.is_empty()) {
             (_, true) => Ok(unindexed.index),
-            (true, _) => index_file::load_or_build(engine, &unindexed).map(Arc::new),
+            (true, _) => index_file::load_or_build(engine, &unindexed),
             (false, _) => unindexed.index.updated(&unindexed.catalog, &slots).map(Arc::new).map_err(Error::internal),
         });
         let before = (!first).then_some(&*previous);
@@ -165,15 +120,37 @@ impl Engine {
         *reflected = Some(now);
         Ok(())
     }
+
+    /// The snapshot with a newer catalog, and the slots that changed. Rows are parsed while more are read.
+    async fn with_rows_since(&self, snapshot: Snapshot, revision: i64) -> Result<(Snapshot, Arc<[Slot]>)> {
+        let (sender, batches) = mpsc::channel();
+        let reading = async move {
+            let mut batch = Vec::new();
+            let take = |row| {
+                batch.push(row);
+                if batch.len() == ROWS_PER_BATCH {
+                    // Sending fails only once parsing has, and that error is the one to report.
+                    drop(sender.send(std::mem::take(&mut batch)));
+                }
+            };
+            self.store.each_service(revision, take).await?;
+            drop(sender.send(batch));
+            Ok(())
+        };
+        Ok(tokio::try_join!(reading, self.in_background(|_| with_rows(snapshot, batches)))?.1)
+    }
 }
 
-fn with_rows(mut snapshot: Snapshot, rows: Vec<StoredService>) -> Result<Snapshot> {
-    let hashes = Arc::make_mut(&mut snapshot.hashes);
-    for row in &rows {
-        hashes.resize(hashes.len().max(row.slot as usize + 1), 0);
-        hashes[row.slot as usize] = row.hash;
-    }
-    let entries = rows.into_par_iter().map(|row| Ok((row.slot, row.entry()?))).collect::<Result<Vec<_>>>()?;
-    snapshot.catalog = Arc::new(snapshot.catalog.updated(entries));
-    Ok(snapshot)
+fn with_rows(mut snapshot: Snapshot, batches: mpsc::Receiver<Vec<StoredService>>) -> Result<(Snapshot, Arc<[Slot]>)> {
+    let (hashes, mut changed) = (Arc::make_mut(&mut snapshot.hashes), Vec::new());
+    let entries = batches.into_iter().flat_map(|rows| {
+        for row in &rows {
+            hashes.resize(hashes.len().max(row.slot as usize + 1), 0);
+            hashes[row.slot as usize] = row.hash;
+            changed.push(row.slot);
+        }
+        rows.par_iter().map(|row| row.entry().map(|entry| (row.slot, entry))).collect::<Vec<_>>()
+    });
+    snapshot.catalog = Arc::new(entries.process_results(|entries| snapshot.catalog.updated(entries))?);
+    Ok((snapshot, changed.into()))
 }

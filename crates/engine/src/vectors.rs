@@ -2,23 +2,43 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use futures_util::{FutureExt, StreamExt, TryStreamExt};
 use rayon::prelude::*;
-use signpost_catalog::Entry;
+use signpost_catalog::{Entry, Slot};
 use signpost_language::embedding::{Embedder, Vector};
 use signpost_store::{EmbeddingKey, Write};
+use tokio::sync::Mutex;
 
 use crate::{Engine, Progress, Result, Snapshot};
 
 /// Each step is stored, so an interrupted import keeps the vectors it has paid for.
 const SERVICES_PER_STEP: usize = 256;
 const WAIT_FOR_ANOTHER_PROCESS: Duration = Duration::from_millis(250);
-/// Swapping in vectors copies the index's, so it is done seldom.
+/// A swap makes caches start afresh, so it is done seldom.
 const SWAP_EVERY: Duration = Duration::from_secs(10);
+/// Bounds the vectors that are held twice while they move into the index.
+const SERVICES_PER_SWAP: usize = 8_192;
+/// One step's keys are worked out while another's are looked up.
+const STEPS_AT_ONCE: usize = 3;
 
 type Embedded = Vec<(Arc<Entry>, Vec<Vector>)>;
+
+#[derive(Default)]
+pub(crate) struct State {
+    /// Held while vectors are computed. It holds the version of the last snapshot found to lack none.
+    embedding: Mutex<Option<u64>>,
+    complete: AtomicBool,
+}
+
+impl State {
+    /// Whether there has been a moment when every service had its vectors.
+    pub fn were_complete(&self) -> bool {
+        self.complete.load(Ordering::Acquire)
+    }
+}
 
 /// Things that each have texts to embed, and the vectors known for those texts so far.
 struct Passages<T> {
@@ -56,13 +76,14 @@ impl<T> Passages<T> {
 impl Engine {
     /// The services that lack vectors and could have them.
     pub(crate) fn unembedded(&self, snapshot: &Snapshot) -> Vec<Arc<Entry>> {
-        let lacks = |entry: &&Arc<Entry>| self.embedder().is_some() && snapshot.index.vectors(entry.slot).is_empty();
-        snapshot.catalog.entries().filter(lacks).cloned().collect()
+        let slots = 0..self.embedder().map_or(0, |_| snapshot.catalog.slot_count() as Slot);
+        let lacking = slots.filter(|slot| !snapshot.index.has_vectors(*slot));
+        lacking.filter_map(|slot| snapshot.catalog.get(slot)).cloned().collect()
     }
 
     /// Returns once every service has its vectors. One process computes them, and the others read what it stores.
     pub(crate) async fn embed_catalog(&self, progress: &Progress) -> Result<()> {
-        let mut complete_version = self.snapshots.embedding.lock().await;
+        let mut complete_version = self.vectors.embedding.lock().await;
         while *complete_version != Some(self.snapshot().version) {
             let snapshot = self.snapshot();
             let pending = self.unembedded(&snapshot);
@@ -74,7 +95,7 @@ impl Engine {
                 }
             }
         }
-        self.snapshots.complete.store(true, Ordering::Release);
+        self.vectors.complete.store(true, Ordering::Release);
         Ok(())
     }
 
@@ -89,14 +110,19 @@ impl Engine {
         for step in pending.chunks(SERVICES_PER_STEP) {
             let mut passages = self.stored_vectors(embedder, step.to_vec()).await?;
             while !passages.missing.is_empty() {
-                if self.exclusively("embedding", self.embed_services(embedder, &mut passages)).await?.is_none() {
+                let embedding = async {
+                    // Another process may have stored them just before it gave up the lease.
+                    self.look_up(&mut passages).await?;
+                    self.embed_services(embedder, &mut passages).await
+                };
+                if self.exclusively("embedding", embedding).await?.is_none() {
                     tokio::time::sleep(WAIT_FOR_ANOTHER_PROCESS).await;
                     self.look_up(&mut passages).await?;
                 }
             }
             embedded.extend(passages.finish());
             progress.advance(step.len() as u64);
-            if self.is_loaded() && swapped.elapsed() > SWAP_EVERY {
+            if swapped.elapsed() > SWAP_EVERY {
                 self.swap_in(std::mem::take(&mut embedded)).await?;
                 swapped = Instant::now();
             }
@@ -107,11 +133,13 @@ impl Engine {
     /// Takes the vectors that the store already holds, and computes none.
     pub(crate) async fn load_stored_vectors(&self) -> Result<()> {
         let Some(embedder) = self.embedder() else { return Ok(()) };
-        let mut embedded = Embedded::new();
-        for step in self.unembedded(&self.snapshot()).chunks(SERVICES_PER_STEP) {
-            embedded.extend(self.stored_vectors(embedder, step.to_vec()).await?.finish());
+        for entries in self.unembedded(&self.snapshot()).chunks(SERVICES_PER_SWAP) {
+            let steps =
+                entries.chunks(SERVICES_PER_STEP).map(|step| self.stored_vectors(embedder, step.to_vec()).boxed());
+            let steps = futures_util::stream::iter(Vec::from_iter(steps)).buffered(STEPS_AT_ONCE);
+            self.swap_in(steps.map_ok(Passages::finish).try_concat().boxed().await?).await?;
         }
-        self.swap_in(embedded).await
+        Ok(())
     }
 
     /// Embeds a few services without queueing behind a large import.
@@ -127,6 +155,7 @@ impl Engine {
     pub(crate) async fn embed_texts(&self, texts: Vec<String>) -> Result<Vec<Vector>> {
         let Some(embedder) = self.embedder().filter(|_| !texts.is_empty()) else { return Ok(Vec::new()) };
         let mut passages = Passages::of(embedder, [((), texts)]);
+        self.look_up(&mut passages).await?;
         self.embed_missing(embedder, &mut passages).await?;
         Ok(passages.finish().into_iter().flat_map(|((), vectors)| vectors).collect())
     }
@@ -152,8 +181,6 @@ impl Engine {
 
     /// Returns how many texts it had to embed.
     async fn embed_missing<T>(&self, embedder: &Arc<Embedder>, passages: &mut Passages<T>) -> Result<u64> {
-        // Another process may have stored them just before it gave up the lease.
-        self.look_up(passages).await?;
         let count = passages.missing.len() as u64;
         if count == 0 {
             return Ok(0);

@@ -1,41 +1,42 @@
 //! Running work off the async threads, and on one replica at a time.
 
 use std::num::NonZero;
-use std::sync::Arc;
+use std::sync::LazyLock;
 use std::time::Duration;
 
-use tokio::sync::Semaphore;
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use tokio::runtime::{Builder, Runtime};
+use tokio::sync::oneshot;
 
 use crate::{Engine, Error, Result};
 
 /// How long a dead process keeps others from its work.
 const LEASE: Duration = Duration::from_secs(12);
 const RENEWAL: Duration = Duration::from_secs(3);
+/// This many keep the cores busy while one long request cannot hold up the short ones.
+const THREADS_PER_CORE: usize = 2;
 
-pub(crate) struct State {
-    cores: Arc<Semaphore>,
-}
-
-impl Default for State {
-    fn default() -> Self {
-        // Twice the cores keeps them busy while one long request cannot hold up the short ones.
-        let permits = 2 * std::thread::available_parallelism().map_or(1, NonZero::get);
-        Self { cores: Arc::new(Semaphore::new(permits)) }
-    }
-}
+/// A runtime used only for its blocking threads. They are few because each holds on to memory of its own.
+static REQUEST_THREADS: LazyLock<std::io::Result<Runtime>> = LazyLock::new(|| {
+    let threads = THREADS_PER_CORE * std::thread::available_parallelism().map_or(1, NonZero::get);
+    Builder::new_current_thread().max_blocking_threads(threads).thread_name("request").build()
+});
 
 impl Engine {
-    /// Runs a request's computation on a worker thread, queueing while the cores are taken.
+    /// Runs a request's computation on a worker thread, queueing while the cores are taken. It must not wait for I/O.
     pub(crate) async fn compute<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Engine) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let permit = self.work.cores.clone().acquire_owned().await.map_err(Error::internal)?;
-        self.in_background(move |engine| {
-            let _held = permit;
-            work(engine)
-        })
-        .await
+        let (engine, span, (reply, outcome)) = (self.clone(), tracing::Span::current(), oneshot::channel());
+        REQUEST_THREADS.as_ref().map_err(Error::internal)?.spawn_blocking(move || {
+            // A request that was dropped while it queued is not worked on.
+            if !reply.is_closed() {
+                drop(reply.send(span.in_scope(|| work(&engine))));
+            }
+        });
+        outcome.await.map_err(|_| Error::internal("the request's work panicked"))?
     }
 
     /// Runs long or blocking work on a thread of its own, without taking a place from requests.
@@ -69,6 +70,11 @@ impl Engine {
         let _ = self.store.lease(name, &holder, Duration::ZERO).await;
         outcome.map(Some)
     }
+}
+
+/// Runs `work` in a task of its own, which finishes the job even if the request that asked for it is dropped.
+pub(crate) fn to_completion(work: impl Future<Output = Result<()>> + Send + 'static) -> BoxFuture<'static, Result<()>> {
+    async move { tokio::spawn(work).await.map_err(Error::internal)? }.boxed()
 }
 
 /// An unguessable id: 128 random bits in hexadecimal.

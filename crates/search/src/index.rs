@@ -1,5 +1,6 @@
 //! Everything that search keeps about a catalog.
 
+use std::io::{Read, Write};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -7,13 +8,14 @@ use signpost_catalog::{Catalog, Scope, Service, Slot};
 use signpost_language::embedding::{DIMENSIONS, Vector};
 use signpost_language::words;
 
-use crate::keywords::{Keywords, SavedKeywords};
+use crate::keywords::Keywords;
+use crate::saved::{read_part, write_part};
 use crate::scorer::Scorer;
-use crate::vectors::Vectors;
+use crate::vectors::{SLOTS_PER_BLOCK, Vectors};
 use crate::{Query, Ranking};
 
 /// Starts the saved form. Change it whenever the analyser, the field weights or the layout change.
-const FORMAT: &[u8] = b"signpost index 1\n";
+const FORMAT: u32 = 2;
 
 /// An immutable index in memory. A change makes a new one that shares what is unchanged.
 #[derive(Clone, Default)]
@@ -46,8 +48,8 @@ pub(crate) struct Centre {
 pub enum IndexError {
     #[error("the keyword index failed: {0}")]
     Keywords(#[from] tantivy::TantivyError),
-    #[error("the saved index is damaged: {0}")]
-    Damaged(#[from] postcard::Error),
+    #[error(transparent)]
+    Saved(#[from] std::io::Error),
     #[error("the saved index is of another format")]
     Format,
 }
@@ -115,16 +117,28 @@ impl Index {
         move |slot| postings.get(slot).is_some()
     }
 
-    /// The words of the index, without its vectors.
-    pub fn to_bytes(&self) -> Result<Vec<u8>, IndexError> {
-        Ok(postcard::to_extend(&(self.keywords.save()?, &self.traits), FORMAT.to_vec())?)
+    /// Writes the index in small parts, so that neither saving nor loading needs a second copy of it in memory.
+    pub fn save(&self, output: &mut impl Write) -> Result<(), IndexError> {
+        write_part(output, &FORMAT)?;
+        write_part(output, &self.traits)?;
+        self.keywords.save(output)?;
+        for first in (0..self.traits.len() as Slot).step_by(SLOTS_PER_BLOCK) {
+            let vectors = (first..).take(SLOTS_PER_BLOCK).map(|slot| (slot, self.vectors(slot)));
+            write_part(output, &Vec::from_iter(vectors.filter(|(_, own)| !own.is_empty())))?;
+        }
+        Ok(())
     }
 
-    /// Reads what [`Index::to_bytes`] of this version wrote.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, IndexError> {
-        let saved = bytes.strip_prefix(FORMAT).ok_or(IndexError::Format)?;
-        let (keywords, traits): (SavedKeywords, _) = postcard::from_bytes(saved)?;
-        Ok(Self { keywords: Arc::new(Keywords::restore(keywords)?), traits, ..Self::default() })
+    /// Reads what [`Index::save`] of this version wrote.
+    pub fn load(input: &mut impl Read) -> Result<Self, IndexError> {
+        if read_part::<u32>(input)? != FORMAT {
+            return Err(IndexError::Format);
+        }
+        let mut index = Self { traits: read_part(input)?, keywords: Keywords::load(input)?.into(), ..Self::default() };
+        for _ in 0..index.traits.len().div_ceil(SLOTS_PER_BLOCK) {
+            index = index.with_vectors(read_part(input)?);
+        }
+        Ok(index)
     }
 
     pub(crate) fn traits(&self, slot: Slot) -> Traits {
@@ -187,7 +201,7 @@ mod tests {
                     operations.into_iter().map(|name| Operation { name, ..Operation::default() }).collect();
                 Service { id: slot.to_string(), name, description, operations, ..Service::default() }
             });
-            (slot, service.map(|service| Entry { slot, source: String::new(), service }))
+            (slot, service.map(|service| Entry { slot, source: Arc::default(), service }))
         })
     }
 
@@ -205,7 +219,9 @@ mod tests {
             let best = |index: &Index| index.rank(&catalog, &query, &scope, 5).candidates().to_vec();
             let rebuilt = Index::build(&catalog)?;
             prop_assert_eq!(best(&edited), best(&rebuilt));
-            prop_assert_eq!(best(&Index::from_bytes(&edited.to_bytes()?)?), best(&rebuilt));
+            let mut saved = Vec::new();
+            edited.save(&mut saved)?;
+            prop_assert_eq!(best(&Index::load(&mut &saved[..])?), best(&rebuilt));
 
             let scanned = rebuilt.rank_slots(&catalog, &query, &scope, &Vec::from_iter(scope.slots()));
             let matching = scanned.candidates().iter().filter(|candidate| candidate.score > 0.0);
@@ -214,8 +230,22 @@ mod tests {
     }
 
     #[test]
-    fn other_bytes_are_refused() {
-        assert!(matches!(Index::from_bytes(b"signpost index 0\n"), Err(IndexError::Format)));
-        assert!(matches!(Index::from_bytes(&[FORMAT, b"\x05"].concat()), Err(IndexError::Damaged(_))));
+    fn vectors_are_saved_and_any_damage_is_noticed() {
+        let catalog = Catalog::of([Service { name: "tide tables".to_owned(), ..Service::default() }]);
+        let (vector, mut saved) = (Vector::from_values(&std::array::from_fn(|at| at as f32)), Vec::new());
+        Index::build(&catalog).unwrap().with_vectors(vec![(0, vec![vector.clone()])]).save(&mut saved).unwrap();
+        assert_eq!(Index::load(&mut &saved[..]).unwrap().vectors(0), [vector]);
+        for at in (0..saved.len()).step_by(7) {
+            let mut flipped = saved.clone();
+            flipped[at] ^= 1;
+            assert!(Index::load(&mut &flipped[..]).is_err() && Index::load(&mut &saved[..at]).is_err());
+        }
+    }
+
+    #[test]
+    fn another_format_is_refused() {
+        let mut saved = Vec::new();
+        write_part(&mut saved, &(FORMAT + 1)).unwrap();
+        assert!(matches!(Index::load(&mut &saved[..]), Err(IndexError::Format)));
     }
 }

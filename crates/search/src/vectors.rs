@@ -14,7 +14,7 @@ use signpost_language::embedding::{DIMENSIONS, Vector};
 use crate::threads;
 
 /// A change copies only the blocks that it touches.
-const SLOTS_PER_BLOCK: usize = 1024;
+pub const SLOTS_PER_BLOCK: usize = 1024;
 /// A scan of more blocks than this is worth sharing between threads.
 const BLOCKS_PER_THREAD: usize = 128;
 /// The signs of a goal's smallest coordinates say little, so this many are left out.
@@ -125,9 +125,14 @@ impl Block {
     }
 
     fn with(&self, first: Slot, changes: impl Iterator<Item = (Slot, Vec<Vector>)>) -> Self {
-        let (mut changes, mut next) = (changes.peekable(), Self { starts: vec![0], ..Self::default() });
-        for slot in first..first + SLOTS_PER_BLOCK as Slot {
-            if let Some((_, vectors)) = changes.peeking_take_while(|(changed, _)| *changed == slot).last() {
+        let mut replacements = vec![None; SLOTS_PER_BLOCK];
+        changes.for_each(|(slot, vectors)| replacements[(slot - first) as usize] = Some(vectors));
+        let size = |(slot, new): (Slot, &Option<Vec<_>>)| new.as_ref().map_or(self.range(slot).len(), Vec::len);
+        let count = (first..).zip(&replacements).map(size).sum();
+        let (slots, vectors, signs) = (Vec::with_capacity(count), Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut next = Self { slots, vectors, signs, starts: vec![0] };
+        for (slot, replacement) in (first..).zip(replacements) {
+            if let Some(vectors) = replacement {
                 next.signs.extend(vectors.iter().map(|vector| bits(&vector.values(), |value| value > 0.0)));
                 next.vectors.extend(vectors);
             } else {
@@ -137,8 +142,6 @@ impl Block {
             next.slots.resize(next.vectors.len(), slot);
             next.starts.push(next.vectors.len() as u32);
         }
-        next.vectors.shrink_to_fit();
-        next.signs.shrink_to_fit();
         next
     }
 }

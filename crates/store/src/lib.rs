@@ -14,7 +14,6 @@ mod leases;
 mod on_either_database;
 mod services;
 mod sql;
-
 mod writer;
 
 pub use connect::Location;

@@ -186,6 +186,16 @@ async fn expiry_removes_only_what_is_older() {
 }
 
 #[tokio::test]
+async fn vectors_are_listed_and_removed_by_key() {
+    let Scratch { store, .. } = &scratch().await;
+    let [kept, gone] = ["kept", "gone"].map(|text| EmbeddingKey::new("model", text));
+    store.commit(vec![Write::Embeddings(vec![(kept, vec![1]), (gone, vec![2])])]).await.unwrap();
+    assert_eq!(store.embedding_count().await.unwrap(), 2);
+    store.commit(vec![Write::RemoveEmbeddings(vec![gone])]).await.unwrap();
+    assert_eq!(store.embedding_keys().await.unwrap(), [kept].into());
+}
+
+#[tokio::test]
 async fn a_lease_has_one_holder_until_it_runs_out() {
     let Scratch { store, .. } = &scratch().await;
     let take = async |holder, seconds| store.lease("job", holder, Duration::from_secs(seconds)).await.unwrap();

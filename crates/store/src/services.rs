@@ -1,6 +1,7 @@
 //! The stored catalog.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use futures_util::TryStreamExt;
 use signpost_catalog::{Entry, Service, Slot};
@@ -53,7 +54,7 @@ pub struct CatalogOutcome {
 /// A row of the catalog.
 pub struct StoredService {
     pub slot: Slot,
-    pub source: String,
+    pub source: Arc<str>,
     /// Changes whenever the record does, and is zero once it is deleted.
     pub hash: i64,
     /// The record as one line of JSON, or nothing once it is deleted.
@@ -63,8 +64,10 @@ pub struct StoredService {
 impl StoredService {
     /// The parsed entry, or nothing for a deleted service.
     pub fn entry(&self) -> Result<Option<Entry>> {
-        let service = self.json.as_deref().map(serde_json::from_slice).transpose()?;
-        Ok(service.map(|service| Entry { slot: self.slot, source: self.source.clone(), service }))
+        let Some(json) = &self.json else { return Ok(None) };
+        let mut service: Service = serde_json::from_slice(json)?;
+        service.shrink_to_fit();
+        Ok(Some(Entry { slot: self.slot, source: self.source.clone(), service }))
     }
 }
 
@@ -77,9 +80,14 @@ impl Store {
             _ => "SELECT slot, source, hash, record FROM services WHERE revision > $1 ORDER BY +slot",
         };
         let mut rows = sqlx::query(sql).bind(since).fetch(&self.database.pool);
+        let mut source = Arc::<str>::default();
         while let Some(row) = rows.try_next().await? {
-            let slot = row.try_get::<i64, _>(0)? as Slot;
-            take(StoredService { slot, source: row.try_get(1)?, hash: row.try_get(2)?, json: row.try_get(3)? });
+            let (slot, name) = (row.try_get::<i64, _>(0)? as Slot, row.try_get::<&str, _>(1)?);
+            // Neighbours nearly always have the same source, and then share its name.
+            if *source != *name {
+                source = name.into();
+            }
+            take(StoredService { slot, source: source.clone(), hash: row.try_get(2)?, json: row.try_get(3)? });
         }
         Ok(())
     }

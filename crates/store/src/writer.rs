@@ -18,6 +18,7 @@ const LARGEST_GROUP: usize = 256;
 pub enum Write {
     Services(ServicesWrite),
     Embeddings(Vec<(EmbeddingKey, Vec<u8>)>),
+    RemoveEmbeddings(Vec<EmbeddingKey>),
     /// Appends to the log, leaving out events whose id it already holds.
     Events(Vec<LoggedEvent>),
     /// Stores a dialog as version 1, or over the version before its own. Anything else is a conflict.
@@ -155,6 +156,7 @@ async fn apply(session: &mut Session<'_>, clock: &mut Clock, receipt: &mut Recei
     match write {
         Write::Services(write) => services::write(session, clock, write, &mut receipt.catalog).await?,
         Write::Embeddings(vectors) => embeddings::write(session, vectors).await?,
+        Write::RemoveEmbeddings(keys) => embeddings::remove(session, &keys).await?,
         Write::Events(events) => receipt.repeated_events.extend(events::append(session, clock, events).await?),
         Write::Dialog(dialog) => dialogs::write(session, dialog).await?,
         Write::Document(document) => documents::write(session, clock, document).await?,

@@ -3,7 +3,6 @@
 mod results;
 mod search;
 
-use parking_lot::RwLock;
 pub use results::{Found, FoundOperation, shortened};
 pub use search::{SearchReply, SearchRequest};
 use signpost_catalog::{Context, Groups, Scope, Slot};
@@ -14,7 +13,7 @@ use signpost_search::{Choice, Interpreter, PastGoals, Query, Ranking};
 pub use signpost_search::{Correction, Match};
 use signpost_store::LoggedEvent;
 
-use crate::{Change, Engine, Result, Snapshot};
+use crate::{Change, Counts, Engine, Result, Snapshot};
 
 /// More events than this are learned from off the async threads.
 const FEW_EVENTS: usize = 8;
@@ -38,7 +37,7 @@ impl Default for Settings {
 
 #[derive(Default)]
 pub(crate) struct State {
-    past_goals: RwLock<PastGoals>,
+    past_goals: Counts<PastGoals>,
 }
 
 /// Everything that bears on how services rank for one request.
@@ -102,13 +101,13 @@ impl Engine {
                 vector: vector.and_then(Vector::from_bytes),
             })
         });
-        self.finding.past_goals.write().learn(choices);
+        self.finding.past_goals.add(|past| past.learn(choices));
     }
 }
 
 pub(crate) async fn follow(engine: &Engine, change: &Change) -> Result<()> {
+    engine.finding.past_goals.follow(change);
     match change.clone() {
-        Change::Reset => *engine.finding.past_goals.write() = PastGoals::default(),
         Change::Events(_) if !engine.settings.search.learn => {}
         Change::Events(events) if events.len() <= FEW_EVENTS => engine.learn_choices(&events),
         Change::Events(events) => {
@@ -119,7 +118,7 @@ pub(crate) async fn follow(engine: &Engine, change: &Change) -> Result<()> {
             };
             engine.in_background(learn).await?;
         }
-        Change::Documents(_) => {}
+        Change::Reset | Change::Recounted | Change::Documents(_) => {}
     }
     Ok(())
 }

@@ -5,7 +5,6 @@ mod steering;
 mod suggestions;
 mod users;
 
-use parking_lot::RwLock;
 use serde::Deserialize;
 pub use signpost_dialog::Question;
 use signpost_learning::history::{History, Pick};
@@ -17,24 +16,17 @@ pub use self::events::{EventReceipt, MOST_EVENTS, Refusal};
 pub(crate) use self::steering::weigh;
 pub use self::suggestions::SuggestedService;
 pub use self::users::{Erasure, UserData};
-use crate::{Change, Engine, Result, Snapshot};
+use crate::{Change, Counts, Engine, Result, Snapshot};
 
 #[derive(Default)]
 pub(crate) struct State {
-    counts: RwLock<History>,
+    counts: Counts<History>,
 }
 
 pub(crate) async fn follow(engine: &Engine, change: &Change) -> Result<()> {
+    engine.history.counts.follow(change);
     match change {
-        Change::Documents(_) => Ok(()),
-        Change::Reset => {
-            engine
-                .in_background(|engine| {
-                    let _dropped_after_unlocking = std::mem::take(&mut *engine.history.counts.write());
-                    Ok(())
-                })
-                .await
-        }
+        Change::Reset | Change::Recounted | Change::Documents(_) => Ok(()),
         Change::Events(events) => {
             let known = engine.snapshot().catalog.slot_count();
             // Another process may have imported a service and logged its use since the last snapshot.
@@ -57,7 +49,7 @@ fn count(engine: &Engine, events: &[LoggedEvent]) {
     let mut picks: Vec<_> = events.iter().filter_map(|logged| Some((logged, pick_of(logged, &snapshot)?.0))).collect();
     picks.sort_by_key(|(_, pick)| pick.second());
     for (logged, pick) in picks {
-        engine.history.counts.write().record(&logged.event.user, logged.anonymous, pick);
+        engine.history.counts.add(|history| history.record(&logged.event.user, logged.anonymous, pick));
     }
 }
 

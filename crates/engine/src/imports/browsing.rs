@@ -84,7 +84,7 @@ impl ServiceOutline {
             kind: service.kind.clone(),
             version: service.version.clone(),
             categories: service.categories.clone(),
-            source: source.clone(),
+            source: source.to_string(),
             operations: service.operations.len(),
         }
     }
@@ -136,7 +136,7 @@ impl Engine {
             let copies = snapshot.catalog.copies(entry.slot, &scope).filter(|copy| copy.slot != entry.slot);
             Ok(ServiceDetails {
                 service,
-                source: entry.source.clone(),
+                source: entry.source.to_string(),
                 copies: copies.take(MOST_RELATED).map(|copy| ServiceOutline::of(copy)).collect(),
                 used_together: engine
                     .used_together(&snapshot, &scope, entry.slot)
@@ -155,7 +155,8 @@ impl Engine {
         }
         let mut written = Ok(());
         let print = |row: signpost_store::StoredService| {
-            if let Some(json) = row.json.filter(|_| written.is_ok() && source.is_none_or(|source| source == row.source))
+            if let Some(json) =
+                row.json.filter(|_| written.is_ok() && source.is_none_or(|source| source == &*row.source))
             {
                 written = output.write_all(&json).and_then(|()| output.write_all(b"\n"));
             }

@@ -46,7 +46,7 @@ impl Engine {
     async fn edit(&self, id: &str, mut service: Option<&mut Service>) -> Result<()> {
         loop {
             self.refresh_snapshot().await?;
-            let owner = self.snapshot().catalog.find(id).map(|entry| entry.source.clone());
+            let owner = self.snapshot().catalog.find(id).map(|entry| entry.source.to_string());
             let (sources, revisions) = self.stored_sources().await?;
             let source = sources
                 .into_iter()

@@ -140,7 +140,7 @@ impl Engine {
         if untouched.is_empty() {
             return Ok(());
         }
-        self.store.each_service(0, |row| rows.extend((row.source == before.source.name).then_some(row))).await?;
+        self.store.each_service(0, |row| rows.extend((*row.source == *before.source.name).then_some(row))).await?;
         for row in rows {
             if let Some(entry) = row.entry()?.filter(|entry| untouched.contains(entry.service.id.as_str())) {
                 plan.regroup(&before.source, entry.service)?;

@@ -49,7 +49,7 @@ fn a_goal_enriches_known_topics_and_its_headings_lead_through_their_children() {
 #[test]
 fn relinking_after_a_change_equals_linking_afresh() {
     let before = Catalog::of(["Boots direct", "Hats for all", "More boots"].map(service));
-    let entry = |slot, name| (slot, Some(Entry { slot, source: String::new(), service: service(name) }));
+    let entry = |slot, name| (slot, Some(Entry { slot, source: Default::default(), service: service(name) }));
     let after = before.updated([(0, None), entry(1, "Boots for all"), entry(3, "Hats again")]);
     let (mut relinked, mut fresh) = (goal("Boots\nHats"), goal("Boots\nHats"));
     link_services(&mut [&mut relinked], &Catalog::default(), &before);

@@ -8,6 +8,7 @@ mod fields;
 mod postings;
 mod segment;
 
+use std::io::{Read, Write};
 use std::sync::Arc;
 
 pub use fields::Field;
@@ -17,7 +18,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use signpost_catalog::{Catalog, Entry, Slot};
 
-use self::segment::{SavedSegment, Segment};
+use self::segment::Segment;
+use crate::saved::{read_part, write_part};
 
 /// Services are shared out between threads in segments of these sizes.
 const SMALLEST_SHARE: usize = 2_000;
@@ -37,9 +39,6 @@ struct Layer {
     /// The members that have since been changed or deleted.
     stale: FxHashSet<Slot>,
 }
-
-/// The keyword index as it is saved.
-pub type SavedKeywords = Vec<(SavedSegment, FxHashSet<Slot>)>;
 
 impl Keywords {
     /// The index after these slots changed.
@@ -80,8 +79,7 @@ impl Keywords {
         let mut uses = Vec::new();
         for layer in &self.layers {
             // The segment is in memory and was opened whole, so reading it has no cause to fail.
-            let own = layer.segment.uses(term).ok()?;
-            uses.extend(own.into_iter().filter(|each| !layer.stale.contains(&each.slot)));
+            layer.segment.add_uses(term, &layer.stale, &mut uses).ok()?;
         }
         let postings = (!uses.is_empty()).then(|| Arc::new(Postings::of(uses)))?;
         self.postings.write().insert(term.to_owned(), postings.clone());
@@ -100,13 +98,16 @@ impl Keywords {
         self.layers.iter().flat_map(move |layer| layer.segment.tables.vocabulary.near(word, typos))
     }
 
-    pub fn save(&self) -> tantivy::Result<SavedKeywords> {
-        self.layers.iter().map(|layer| Ok((layer.segment.save()?, layer.stale.clone()))).collect()
+    /// Writes a part for each segment.
+    pub fn save(&self, output: &mut impl Write) -> tantivy::Result<()> {
+        write_part(output, &Vec::from_iter(self.layers.iter().map(|layer| &layer.stale)))?;
+        self.layers.iter().try_for_each(|layer| layer.segment.save(output))
     }
 
-    pub fn restore(saved: SavedKeywords) -> tantivy::Result<Self> {
-        let layers =
-            saved.into_iter().map(|(segment, stale)| Ok(Layer { segment: Segment::restore(segment)?.into(), stale }));
+    /// Reads what [`Keywords::save`] wrote.
+    pub fn load(input: &mut impl Read) -> tantivy::Result<Self> {
+        let stale: Vec<FxHashSet<Slot>> = read_part(input)?;
+        let layers = stale.into_iter().map(|stale| Ok(Layer { segment: Segment::load(input)?.into(), stale }));
         Ok(Self { layers: layers.collect::<tantivy::Result<_>>()?, ..Self::default() })
     }
 }

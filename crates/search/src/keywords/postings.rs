@@ -22,13 +22,18 @@ impl Postings {
     /// Sums uses by service. Each service's uses must come in the order of their fields.
     pub(super) fn of(mut uses: Vec<Use>) -> Self {
         uses.sort_by_key(|each| each.slot);
-        let mut postings = Self::default();
-        for uses in uses.chunk_by(|left, right| left.slot == right.slot) {
+        let by_service = uses.chunk_by(|left, right| left.slot == right.slot);
+        let count = by_service.clone().count();
+        let (slots, effects, fields) =
+            (Vec::with_capacity(count), Vec::with_capacity(count), Vec::with_capacity(count));
+        let mut postings = Self { slots, effects, fields, operations: Vec::new() };
+        for uses in by_service {
             postings.slots.push(uses[0].slot);
             postings.fields.push(uses[0].field);
             postings.effects.push(saturate(uses.iter().map(|each| each.count).sum()));
         }
         postings.operations = uses.iter().filter_map(|each| Some((each.slot, each.operation?, each.field))).collect();
+        postings.operations.shrink_to_fit();
         postings
     }
 

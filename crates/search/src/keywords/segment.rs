@@ -1,8 +1,10 @@
 //! An immutable tantivy index of some services, with a document for each service and for each of its operations.
 
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use signpost_catalog::{Entry, Slot};
 use tantivy::directory::{Directory, RamDirectory};
@@ -12,6 +14,7 @@ use tantivy::{InvertedIndexReader, SegmentReader, TantivyDocument, TantivyError}
 use super::Field;
 use super::analysis::{Analyser, Terms};
 use crate::names::Names;
+use crate::saved::{read_part, write_part};
 use crate::spelling::Vocabulary;
 
 /// Sizes the writer's first hash table. The writer grows past it as needed.
@@ -27,7 +30,7 @@ pub struct Segment {
 }
 
 /// What is kept beside tantivy's files.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Tables {
     pub members: Vec<Member>,
     /// The member that each document belongs to.
@@ -37,7 +40,7 @@ pub struct Tables {
 }
 
 /// A service in a segment.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Member {
     pub slot: Slot,
     first_document: u32,
@@ -54,13 +57,6 @@ pub struct Use {
     pub count: f32,
     /// The operation that it is in, if the service has several.
     pub operation: Option<u32>,
-}
-
-/// A segment as it is saved.
-#[derive(Serialize, Deserialize)]
-pub struct SavedSegment {
-    files: Vec<(PathBuf, Vec<u8>)>,
-    tables: Tables,
 }
 
 impl Segment {
@@ -91,14 +87,14 @@ impl Segment {
         Self::open(directory, tables)
     }
 
-    /// Every use of a term, field by field.
-    pub fn uses(&self, term: &str) -> std::io::Result<Vec<Use>> {
-        let mut uses = Vec::new();
+    /// Adds every use of a term, field by field, except those of `stale` services.
+    pub fn add_uses(&self, term: &str, stale: &FxHashSet<Slot>, uses: &mut Vec<Use>) -> std::io::Result<()> {
         for (field, reader) in Field::ALL.into_iter().zip(&self.readers) {
             let Some(location) = reader.terms().get(term)? else { continue };
             let mut block = reader.read_block_postings_from_terminfo(&location, IndexRecordOption::WithFreqs)?;
+            uses.reserve(location.doc_freq as usize);
             while !block.docs().is_empty() {
-                uses.extend(block.docs().iter().zip(block.freqs()).map(|(document, times)| {
+                let found = block.docs().iter().zip(block.freqs()).map(|(document, times)| {
                     let member = &self.tables.members[self.tables.owners[*document as usize] as usize];
                     Use {
                         slot: member.slot,
@@ -106,27 +102,31 @@ impl Segment {
                         count: (*times).min(field.uses_counted()) as f32 * member.weights[field as usize],
                         operation: (document - member.first_document).checked_sub(1).filter(|_| member.operations > 1),
                     }
-                }));
+                });
+                uses.extend(found.filter(|each| !stale.contains(&each.slot)));
                 block.advance();
             }
         }
-        Ok(uses)
+        Ok(())
     }
 
-    pub fn save(&self) -> tantivy::Result<SavedSegment> {
+    /// Writes tantivy's files and then the tables.
+    pub fn save(&self, output: &mut impl Write) -> tantivy::Result<()> {
         let mut paths = tantivy::Index::open(self.directory.clone())?.directory().list_managed_files();
         paths.insert(Path::new(FILE_LIST).to_owned());
         paths.retain(|path| self.directory.exists(path).unwrap_or(false));
-        let files = paths.into_iter().map(|path| Ok((path.clone(), self.directory.atomic_read(&path)?)));
-        Ok(SavedSegment { files: files.collect::<tantivy::Result<_>>()?, tables: self.tables.clone() })
+        let files = paths.iter().map(|path| Ok((path, self.directory.atomic_read(path)?)));
+        write_part(output, &files.collect::<tantivy::Result<Vec<_>>>()?)?;
+        Ok(write_part(output, &self.tables)?)
     }
 
-    pub fn restore(saved: SavedSegment) -> tantivy::Result<Self> {
+    /// Reads what [`Segment::save`] wrote.
+    pub fn load(input: &mut impl Read) -> tantivy::Result<Self> {
         let directory = RamDirectory::create();
-        for (path, bytes) in saved.files {
+        for (path, bytes) in read_part::<Vec<(PathBuf, Vec<u8>)>>(input)? {
             directory.atomic_write(&path, &bytes)?;
         }
-        Self::open(directory, saved.tables)
+        Self::open(directory, read_part(input)?)
     }
 
     fn open(directory: RamDirectory, tables: Tables) -> tantivy::Result<Self> {
