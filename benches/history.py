@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times reporting, training, start-up and suggestions as the event log grows, with memory.
+"""Times commands and routes as the event log grows, with memory.
 
     cargo build --release --workspace --bins && benches/history.py --events 10000 100000 1000000
 
@@ -12,7 +12,7 @@ import tempfile
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
-from harness import product
+from harness import product, tour
 from harness.product import Signpost
 
 SERVICES = 5_000
@@ -23,7 +23,13 @@ HOURS = (8, 9, 13, 18, 19, 23)
 FAVOURITES_PER_HOUR = 5
 TRIES_SOMETHING_NEW = 0.3
 BATCH = 1_000
-REQUESTS = 1_000
+ROUTES = {
+    "Suggested questions": ("/v1/suggestions/questions", {}),
+    "Suggested services": ("/v1/suggestions/services", {}),
+    "Suggested tasks": ("/v1/suggestions/tasks", {"service": "s0"}),
+    "Search": ("/v1/search", {"goal": "a service of kind7"}),
+    "First turn": ("/v1/dialogs", {"goal": "a service in area3"}),
+}
 START = datetime(2015, 1, 1, tzinfo=timezone.utc)
 POPULARITY = list(itertools.accumulate(1 / (rank + 10) for rank in range(SERVICES)))
 
@@ -47,20 +53,33 @@ def events(count, users):
         yield {"user": f"u{user}", "service": f"s{chance.choice(among)}", "time": moment(step)}
 
 
-def measure(signpost, count, users, scratch):
-    """Yields each figure with its caption."""
-    signpost.run("import", product.write_lines(scratch / "services.jsonl", services()))
-    with signpost.serving() as server:
-        log = events(count, users)
-        batches = iter(lambda: list(itertools.islice(log, BATCH)), [])
-        yield "Reporting, CPU s", server.cost_of(lambda: [server.call("POST", "/v1/events", {"events": batch}) for batch in batches]).cpu
-    training = signpost.run("train")
-    yield from [("Training, CPU s", training.cpu), ("Training, peak MB", training.megabytes)]
-    with signpost.serving() as server:
-        yield from [("Start-up, CPU s", server.cost().cpu), ("Serving, MB", server.cost().megabytes)]
-        askers = [{"user": f"u{number % users}", "context": {"time": moment(count // users)}} for number in range(REQUESTS)]
-        for what in ("questions", "services"):
-            yield f"Suggesting {what}, CPU ms", server.replay([(f"/v1/suggestions/{what}", asker) for asker in askers], 1)["cpu_ms"]
+def measure(options, count):
+    """Yields each caption with its figures."""
+    users = options.users or count // EVENTS_PER_USER
+    askers = [{"user": f"u{number}", "context": {"time": moment(count // users)}} for number in range(users)]
+    with tempfile.TemporaryDirectory() as scratch:
+        scratch = Path(scratch)
+        signpost = Signpost(options.binary, scratch / "data", MODEL__ENABLED="false", TRAINING__AUTOMATIC="false")
+        signpost.run("import", product.write_lines(scratch / "services.jsonl", services()))
+        with signpost.serving() as server:
+            yield tour.command("Reporting", server.cost_of(lambda: report(server, events(count, users))))
+        yield tour.command("Training", signpost.run("train"))
+        yield from tour.copies(signpost, scratch)
+        with signpost.serving() as server:
+            yield tour.command("Start-up", server.cost())
+            for caption, (path, body) in ROUTES.items():
+                yield tour.route(server, caption, "POST", ((path, {**asker, **body}) for asker in itertools.cycle(askers)))
+            one_more = ("/v1/events", {"events": [{"user": "u0", "service": "s0"}]})
+            yield tour.route(server, "Reporting one event", "POST", itertools.repeat(one_more))
+            for path in ("services/s0", "users/u1/export"):
+                yield tour.reading(server, f"/v1/{path}")
+            yield from tour.admin_listings(server)
+            yield tour.command("Erasing a user", server.cost_of(lambda: server.call("DELETE", "/v1/users/u1")))
+
+
+def report(server, log):
+    while batch := list(itertools.islice(log, BATCH)):
+        server.call("POST", "/v1/events", {"events": batch})
 
 
 def main():
@@ -68,13 +87,7 @@ def main():
     parser.add_argument("--events", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])
     parser.add_argument("--users", type=int)
     options = parser.parse_args()
-    columns = []
-    for count in options.events:
-        with tempfile.TemporaryDirectory() as scratch:
-            signpost = Signpost(options.binary, Path(scratch) / "data", MODEL__ENABLED="false", TRAINING__AUTOMATIC="false")
-            columns.append(dict(measure(signpost, count, options.users or count // EVENTS_PER_USER, Path(scratch))))
-    rows = [[caption, *(column[caption] for column in columns)] for caption in columns[0]]
-    product.print_table(["Events", *(f"{count:,}" for count in options.events)], rows)
+    tour.print_columns("Events", options.events, lambda count: measure(options, count))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Running programs and servers, and measuring their time and memory. Needs Linux."""
 import contextlib
+import ctypes
 import http.client
 import json
 import os
@@ -75,9 +76,11 @@ class Server:
 
     def cost(self):
         """Its wall and CPU time since it started, and its resident memory now."""
-        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rsplit(") ", 1)[1].split()
-        cpu = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-        return Cost(time.perf_counter() - self.started, cpu, int(fields[21]) * os.sysconf("SC_PAGE_SIZE") / 2**20)
+        cpu_clock = ctypes.c_int()
+        ctypes.CDLL(None).clock_getcpuclockid(self.process.pid, ctypes.byref(cpu_clock))
+        pages = int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1])
+        megabytes = pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+        return Cost(time.perf_counter() - self.started, time.clock_gettime(cpu_clock.value), megabytes)
 
     def cost_of(self, work):
         before = self.cost()

@@ -26,9 +26,13 @@ def write_lines(path, records):
     return path
 
 
+def rounded(number):
+    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
+
+
 def print_table(header, rows):
     for row in [header, ["---"] * len(header), *rows]:
-        cells = (cell if isinstance(cell, str) else f"{cell:,.0f}" if cell >= 100 else f"{cell:.3g}" for cell in row)
+        cells = (cell if isinstance(cell, str) else rounded(cell) for cell in row)
         print("|", " | ".join(cells), "|")
 
 

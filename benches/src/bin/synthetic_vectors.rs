@@ -1,6 +1,5 @@
 //! Stores a random vector for each passage of a catalog, so that a very large import need not wait for the model.
 
-use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -15,21 +14,23 @@ const VECTORS_PER_COMMIT: usize = 50_000;
 
 #[derive(Parser)]
 struct Options {
-    /// Service records, as JSON Lines
-    catalog: PathBuf,
     /// The SQLite file of a data folder
     database: PathBuf,
     /// The model's folder
     model: PathBuf,
+    /// Service records, as JSON Lines
+    catalogs: Vec<PathBuf>,
 }
 
 #[tokio::main]
 async fn main() -> Result<()> {
     let options = Options::parse();
     let (embedder, mut keys) = (Embedder::load(&options.model)?, Vec::new());
-    for line in BufReader::new(std::fs::File::open(options.catalog)?).lines() {
-        let passages = signpost_search::passages(&serde_json::from_str::<Service>(&line?)?);
-        keys.extend(passages.iter().map(|text| EmbeddingKey::new(embedder.identity(), text)));
+    for catalog in options.catalogs {
+        for line in std::fs::read_to_string(catalog)?.lines() {
+            let passages = signpost_search::passages(&serde_json::from_str::<Service>(line)?);
+            keys.extend(passages.iter().map(|text| EmbeddingKey::new(embedder.identity(), text)));
+        }
     }
     let (store, mut random) = (Store::open(&Location::File(options.database)).await?, SmallRng::seed_from_u64(1));
     for keys in keys.chunks(VECTORS_PER_COMMIT) {
