@@ -155,3 +155,13 @@ fn a_mistaken_folder_or_source_is_named() {
     assert!(signpost.run(&["export", "--source", "notes"]).failed().contains("no source named"));
     assert!(signpost.run(&["ask", "tides"]).stderr.contains("the catalog is empty"));
 }
+
+#[test]
+fn each_location_of_one_command_is_one_source_even_if_it_repeats_or_shares_a_name() {
+    let signpost = Signpost::keywords_only();
+    signpost.write("one/shops.jsonl", records(&["a"]));
+    signpost.write("two/shops.jsonl", records(&["b"]));
+    let report = signpost.run(&["import", "one/shops.jsonl", "two/shops.jsonl", "one/shops.jsonl"]).ok();
+    let openings: Vec<_> = report.lines().filter_map(|line| line.split(',').next()).collect();
+    assert_eq!(openings, ["shops: 1 added", "shops-2: 1 added", "shops: 0 added"]);
+}

@@ -117,17 +117,9 @@ fn stream(reader: impl Read, context: &Context) -> anyhow::Result<Import> {
 /// Runs each import, whether or not the others fail, and then indexes once.
 pub(super) async fn run_all(imports: Vec<Import>, context: &Context) -> anyhow::Result<()> {
     let engine = context.open().await?;
-    let (mut summaries, mut failures) = (Vec::new(), Vec::new());
-    let indexed = progress::show(async |progress| {
-        for import in imports {
-            match engine.import(import, progress).await {
-                Ok(summary) => summaries.push(summary),
-                Err(failure) => failures.push(failure),
-            }
-        }
-        engine.finish_imports(&mut summaries, progress).await
-    });
-    let indexed = indexed.await;
+    let outcomes = progress::show(async |progress| engine.import_all(imports, progress).await).await?;
+    let (mut summaries, mut failures): (Vec<_>, Vec<_>) = outcomes.into_iter().partition_result();
+    let indexed = progress::show(async |progress| engine.finish_imports(&mut summaries, progress).await).await;
     failures.extend(indexed.err());
     if !summaries.is_empty() {
         context.print(&summaries, |summaries| summaries.iter().map(describe).join("\n"))?;

@@ -92,7 +92,7 @@ impl Caller {
 
     /// Whether this caller may see and continue what `asker` began. What a caller with no identity began is
     /// guarded by its unguessable id alone.
-    pub fn may_continue(&self, asker: &Asker) -> bool {
+    pub(crate) fn may_continue(&self, asker: &Asker) -> bool {
         self.is_admin() || asker.opened_by.is_none() || asker.opened_by == self.identity
     }
 }

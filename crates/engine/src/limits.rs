@@ -8,19 +8,19 @@ use crate::{Error, Result};
 pub const GOAL_CHARACTERS: usize = 8_000;
 
 /// The longest name of a user, group, key or other thing that callers name, in characters.
-pub const NAME_CHARACTERS: usize = 256;
+pub(crate) const NAME_CHARACTERS: usize = 256;
 
 /// The log target of goals, which is off unless the operator sets `log.goals`.
 pub const GOAL_LOG: &str = "goal";
 
 /// Refuses a goal that is blank or too long. Every goal passes here, so this is also where one is logged.
-pub fn check_goal(goal: &str) -> Result<()> {
+pub(crate) fn check_goal(goal: &str) -> Result<()> {
     tracing::info!(target: GOAL_LOG, goal = &goal[..goal.floor_char_boundary(GOAL_CHARACTERS)], "received a goal");
     check_text("goal", goal, GOAL_CHARACTERS)
 }
 
 /// Refuses a name that is blank, too long or holds control characters. `field` says which name it is.
-pub fn check_name(field: &str, name: &str) -> Result<()> {
+pub(crate) fn check_name(field: &str, name: &str) -> Result<()> {
     if name.chars().any(char::is_control) {
         return Err(Error::Invalid(format!("`{field}` holds a control character")));
     }
@@ -39,7 +39,7 @@ pub fn check_text(field: &str, text: &str, most: usize) -> Result<()> {
 }
 
 /// Refuses coordinates that are off the globe, and overlong names.
-pub fn check_context(context: &Context) -> Result<()> {
+pub(crate) fn check_context(context: &Context) -> Result<()> {
     for (field, value, bound) in [("latitude", context.latitude, 90.0), ("longitude", context.longitude, 180.0)] {
         if value.is_some_and(|value| value.abs() > bound) {
             return Err(Error::Invalid(format!("`context.{field}` must lie between -{bound} and {bound}")));

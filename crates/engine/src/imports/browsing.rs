@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use signpost_catalog::{Entry, Filter, Groups, Service, Values};
 use utoipa::{IntoParams, ToSchema};
 
-use super::sources::{KIND, MANUAL, Source};
+use super::sources::{MANUAL, Source};
 use crate::{Caller, Engine, Result, limits};
 
 const DEFAULT_LIMIT: usize = 25;
@@ -151,7 +151,7 @@ impl Engine {
     /// Writes the service records, one a line, as they stand at one moment. The inner result is the writer's.
     pub async fn export(&self, source: Option<&str>, mut output: impl Write + Send) -> Result<std::io::Result<()>> {
         if let Some(name) = source.filter(|name| *name != MANUAL) {
-            self.store.document(KIND, name).await?.ok_or_else(|| Source::unknown(name))?;
+            self.stored_source(name).await?.ok_or_else(|| Source::unknown(name))?;
         }
         let mut written = Ok(());
         let print = |row: signpost_store::StoredService| {

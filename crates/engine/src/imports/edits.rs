@@ -47,10 +47,11 @@ impl Engine {
         loop {
             self.refresh_snapshot().await?;
             let owner = self.snapshot().catalog.find(id).map(|entry| entry.source.to_string());
-            let (sources, revisions) = self.stored_sources().await?;
-            let source = sources
-                .into_iter()
-                .find(|source| owner.as_ref().map_or(source.edited.contains(id), |owner| *owner == source.name));
+            let source = match &owner {
+                Some(owner) => self.stored_source(owner).await?,
+                // A service that was deleted by hand goes back to its source.
+                None => self.stored_sources().await?.into_values().find(|source| source.edited.contains(id)),
+            };
             let mut write =
                 ServicesWrite { source: owner.unwrap_or_else(|| MANUAL.to_owned()), ..ServicesWrite::default() };
             let mut note = Vec::new();
@@ -59,7 +60,7 @@ impl Engine {
                     source.restrict(service);
                 }
                 source.edited.insert(id.to_owned());
-                note.push(source.write(revisions[&source.name])?);
+                note.push(source.write()?);
                 write.source = source.name;
             }
             match &service {

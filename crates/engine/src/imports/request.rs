@@ -10,7 +10,7 @@ use signpost_catalog::without_credentials;
 use url::Url;
 use utoipa::ToSchema;
 
-use super::sources::{MANUAL, Source, SourceKind};
+use super::sources::{MANUAL, Source, SourceKind, Sources};
 use crate::{Engine, Error, Result, limits};
 
 const APIS_GURU: &str = "https://api.apis.guru/v2/list.json";
@@ -92,18 +92,19 @@ impl Import {
     }
 
     /// The source as it is to be stored, given the sources that there are.
-    pub(super) fn source(&self, stored: &[Source]) -> Result<Source> {
-        let named = |name: &str| stored.iter().find(|source| source.name == name);
+    pub(super) fn source(&self, stored: &Sources) -> Result<Source> {
         let (kind, location, natural_name) = match &self.from {
-            Origin::Stored(name) => return named(name).cloned().ok_or_else(|| Source::unknown(name))?.refreshable(),
+            Origin::Stored(name) => {
+                return stored.get(name).cloned().ok_or_else(|| Source::unknown(name))?.refreshable();
+            }
             Origin::Location(location) => locate(location, self.options.kind)?,
             Origin::Bytes { file, .. } => (SourceKind::Upload, file.clone(), stem_and_extension(file).0.to_owned()),
         };
         let at_location =
             |source: &&Source| source.location == location && (source.kind == kind || self.options.kind.is_none());
         let existing = match &self.options.source {
-            Some(name) => named(check_name(name)?),
-            None => stored.iter().find(at_location),
+            Some(name) => stored.get(check_name(name)?),
+            None => stored.values().find(at_location),
         };
         let source = match existing {
             Some(source) if at_location(&source) => source.clone(),
@@ -121,7 +122,7 @@ impl Import {
                     .options
                     .source
                     .clone()
-                    .unwrap_or_else(|| free_name(&natural_name, |name| named(name).is_some()));
+                    .unwrap_or_else(|| free_name(&natural_name, |name| stored.contains_key(name)));
                 Source::new(name, kind, location)
             }
         };
@@ -168,7 +169,7 @@ impl Engine {
             limits::check_name("name", file)?;
         }
         import.time_zone()?;
-        import.source(&self.stored_sources().await?.0).map(drop)
+        import.source(&self.stored_sources().await?).map(drop)
     }
 }
 

@@ -1,19 +1,21 @@
 //! Sources: the named places that services come from.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
-use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use signpost_store::{DocumentWrite, ServicesWrite, Write};
+use signpost_store::{Document, DocumentWrite, ServicesWrite, Write};
 use utoipa::ToSchema;
 
 use super::{Import, Summary, plan};
 use crate::{Engine, Error, Progress, Result};
 
-pub(super) const KIND: &str = "source";
+const KIND: &str = "source";
 /// Owns the services that were added by hand.
 pub(super) const MANUAL: &str = "manual";
+
+/// Sources by name.
+pub(super) type Sources = BTreeMap<String, Source>;
 
 /// A named file, folder or address, and how its last import went.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -44,6 +46,9 @@ pub struct Source {
     pub warning: Option<String>,
     /// The ids of its services that were changed or deleted by hand, which imports leave alone.
     pub edited: BTreeSet<String>,
+    /// That of the stored document, or zero for a new source.
+    #[serde(skip)]
+    pub(super) revision: i64,
 }
 
 /// How a source is read.
@@ -80,7 +85,12 @@ impl Source {
             attempted: Timestamp::now(),
             warning: None,
             edited: BTreeSet::new(),
+            revision: 0,
         }
+    }
+
+    fn read(document: &Document) -> Result<Self> {
+        Ok(Self { revision: document.revision, ..document.json()? })
     }
 
     pub(super) fn unknown(name: &str) -> Error {
@@ -104,9 +114,9 @@ impl Source {
         }
     }
 
-    /// Stores it, unless another writer has changed it since `revision`.
-    pub(super) fn write(&self, revision: i64) -> Result<Write> {
-        Ok(Write::Document(DocumentWrite::json(KIND, &self.name, self)?.if_revision(revision)))
+    /// Stores it, unless another writer has changed it since it was read.
+    pub(super) fn write(&self) -> Result<Write> {
+        Ok(Write::Document(DocumentWrite::json(KIND, &self.name, self)?.if_revision(self.revision)))
     }
 
     fn is_due(&self) -> bool {
@@ -118,25 +128,26 @@ impl Source {
 impl Engine {
     /// Every source, by name.
     pub async fn list_sources(&self) -> Result<Vec<Source>> {
-        let mut sources = self.stored_sources().await?.0;
+        let mut sources: Vec<Source> = self.stored_sources().await?.into_values().collect();
         for source in &mut sources {
             source.services = self.store.service_ids(&source.name).await?.len();
         }
-        sources.sort_by(|one, other| one.name.cmp(&other.name));
         Ok(sources)
     }
 
-    /// Every source, and the revision of each by name.
-    pub(super) async fn stored_sources(&self) -> Result<(Vec<Source>, HashMap<String, i64>)> {
+    pub(super) async fn stored_sources(&self) -> Result<Sources> {
         let documents = self.store.documents(KIND).await?;
-        let sources = documents.iter().map(|document| document.json()).try_collect()?;
-        Ok((sources, documents.into_iter().map(|document| (document.key, document.revision)).collect()))
+        documents.iter().map(|document| Ok((document.key.clone(), Source::read(document)?))).collect()
+    }
+
+    pub(super) async fn stored_source(&self, name: &str) -> Result<Option<Source>> {
+        self.store.document(KIND, name).await?.as_ref().map(Source::read).transpose()
     }
 
     /// Removes a source with its services. Their history returns if their ids do.
     pub async fn remove_source(&self, name: &str, dry_run: bool) -> Result<Summary> {
         crate::limits::check_name("source", name)?;
-        let stored = self.store.document(KIND, name).await?.ok_or_else(|| Source::unknown(name))?;
+        let stored = self.stored_source(name).await?.ok_or_else(|| Source::unknown(name))?;
         let services =
             ServicesWrite { source: name.to_owned(), put: Vec::new(), remove: self.store.service_ids(name).await? };
         let deletions =
@@ -152,13 +163,15 @@ impl Engine {
 
 /// Refreshes each source whose time has come. A failure is recorded on its source.
 pub(crate) async fn run_due(engine: Engine) -> Result<()> {
-    if !engine.stored_sources().await?.0.iter().any(Source::is_due) {
+    if !engine.stored_sources().await?.values().any(Source::is_due) {
         return Ok(());
     }
     let refresh = async {
         // Another replica may have done the work while this one waited its turn.
-        for source in engine.stored_sources().await?.0.into_iter().filter(Source::is_due) {
-            if let Err(error) = engine.import(Import::refresh(&source.name), &Progress::default()).await {
+        let due: Vec<Source> = engine.stored_sources().await?.into_values().filter(Source::is_due).collect();
+        let imports = due.iter().map(|source| Import::refresh(&source.name)).collect();
+        for (source, outcome) in due.iter().zip(engine.import_all(imports, &Progress::default()).await?) {
+            if let Err(error) = outcome {
                 tracing::warn!(source = source.name, %error, "a source could not be refreshed");
             }
         }

@@ -13,6 +13,7 @@ use super::downloads::Remote;
 use super::gathering::{Gathered, Gatherer};
 use super::plan::{Before, LEDGER, Plan};
 use super::request::Origin;
+use super::sources::Sources;
 use super::summary::CopyNote;
 use super::{Import, ImportOptions, Source, SourceKind, Summary, Warning, directory, folder, mcp_server, registry};
 use crate::{Engine, Error, Job, Progress, Result};
@@ -26,10 +27,26 @@ const QUOTED_WARNINGS: usize = 10;
 impl Engine {
     /// Brings the catalog into line with a source, in one commit. A source that fails or is empty keeps what it had.
     pub async fn import(&self, import: Import, progress: &Progress) -> Result<Summary> {
+        self.import_among(&mut self.stored_sources().await?, import, progress).await
+    }
+
+    /// Runs each import, whether or not the others fail.
+    pub async fn import_all(&self, imports: Vec<Import>, progress: &Progress) -> Result<Vec<Result<Summary>>> {
+        let (mut sources, mut outcomes) = (self.stored_sources().await?, Vec::new());
+        for import in imports {
+            outcomes.push(self.import_among(&mut sources, import, progress).await);
+        }
+        Ok(outcomes)
+    }
+
+    /// Keeps `sources` up to date, since reading them all for each of many imports would take quadratic time.
+    async fn import_among(&self, sources: &mut Sources, import: Import, progress: &Progress) -> Result<Summary> {
         for _ in 0..ATTEMPTS {
-            if let Some(summary) = self.try_import(&import, progress).await? {
+            if let Some(summary) = self.try_import(&import, sources, progress).await? {
+                sources.extend(self.stored_source(&summary.source).await?.map(|source| (source.name.clone(), source)));
                 return Ok(summary);
             }
+            *sources = self.stored_sources().await?;
         }
         Err(Error::Conflict("other imports of this source keep finishing first; try again later".to_owned()))
     }
@@ -73,11 +90,9 @@ impl Engine {
     }
 
     /// Returns nothing if another writer changed the source first.
-    async fn try_import(&self, import: &Import, progress: &Progress) -> Result<Option<Summary>> {
-        let (sources, revisions) = self.stored_sources().await?;
-        let mut source = import.source(&sources)?;
-        let stored = sources.into_iter().find(|stored| stored.name == source.name);
-        let revision = revisions.get(&source.name).copied().unwrap_or(0);
+    async fn try_import(&self, import: &Import, sources: &Sources, progress: &Progress) -> Result<Option<Summary>> {
+        let mut source = import.source(sources)?;
+        let stored = sources.get(&source.name).cloned();
         if import.options.force {
             source.edited.clear();
         }
@@ -93,7 +108,7 @@ impl Engine {
         let owned = self.store.service_ids(&source.name).await?.into_iter().collect();
         let before = Arc::new(Before { source, ledger, owned, is_regrouped });
         let failure = match self.plan(import, before.clone(), progress).await {
-            Ok(plan) => match self.carry_out(plan, &before, revision, progress).await {
+            Ok(plan) => match self.carry_out(plan, &before, progress).await {
                 Err(Error::Conflict(_)) => return Ok(None),
                 outcome => return outcome.map(Some),
             },
@@ -103,7 +118,7 @@ impl Engine {
             let warning = Some(format!("the last import failed, and its services were kept: {failure}"));
             let failed = Source { warning, attempted: before.source.attempted, ..stored };
             // The failure itself is the news, whether or not it could be noted.
-            let _ = self.store.commit(vec![failed.write(revision)?]).await;
+            let _ = self.store.commit(vec![failed.write()?]).await;
         }
         Err(failure)
     }
@@ -184,7 +199,7 @@ impl Engine {
         }
     }
 
-    async fn carry_out(&self, mut plan: Plan, before: &Before, revision: i64, progress: &Progress) -> Result<Summary> {
+    async fn carry_out(&self, mut plan: Plan, before: &Before, progress: &Progress) -> Result<Summary> {
         // A usage log alone makes no source.
         if plan.confirmed > 0 || plan.logs.is_empty() {
             progress.begin("Storing", 0);
@@ -193,7 +208,7 @@ impl Engine {
                 warning: plan.summary.first_warning(),
                 ..before.source.clone()
             };
-            let writes = [source.write(revision)?].into_iter().chain(plan.ledger.take().map(Write::Document)).collect();
+            let writes = [source.write()?].into_iter().chain(plan.ledger.take().map(Write::Document)).collect();
             let services = std::mem::take(&mut plan.services);
             let outcome = match plan.summary.dry_run {
                 true => self.store.preview(services).await?,

@@ -5,7 +5,7 @@ use super::boilerplate::{Section, listed};
 use super::forms::{Form, main_form};
 use super::hints::Hints;
 use super::menu::main_menu;
-use super::tree::{self, MOST_DEPTH, MOST_NODES, Tree};
+use super::tree::{self, LONGEST_PARSE, MOST_DEPTH, MOST_NODES, Tree};
 
 /// A page with scripts and less text than this is a shell that they fill.
 const LEAST_TEXT_BYTES: usize = 400;
@@ -23,7 +23,9 @@ pub enum PageError {
     ErrorPage(String),
     #[error("the page has no navigation menu and no task form")]
     NothingFound,
-    #[error("the page's markup is too complex: the limits are {MOST_NODES} nodes, nested {MOST_DEPTH} deep")]
+    #[error(
+        "the page's markup is too complex: the limits are {MOST_NODES} nodes, nested {MOST_DEPTH} deep, parsed in {LONGEST_PARSE:?}"
+    )]
     TooComplex,
 }
 

@@ -14,7 +14,8 @@ use super::hints::Hints;
 /// Browsers stop nesting at about this depth. Parsing takes time in proportion to depth times length.
 pub(super) const MOST_DEPTH: usize = 512;
 pub(super) const MOST_NODES: usize = 1_000_000;
-const LONGEST_PARSE: Duration = Duration::from_secs(10);
+/// Wrongly nested links and formatting make the parser rebuild the tree again and again.
+pub(super) const LONGEST_PARSE: Duration = Duration::from_secs(10);
 const CHUNK_BYTES: usize = 4096;
 const MOST_PICTURED_WORDS: usize = 3;
 

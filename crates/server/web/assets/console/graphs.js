@@ -63,12 +63,7 @@ export async function graphsView({ graph: wanted, user }) {
   const rows = links.map(({ from, to, remark }) => [labels.get(from), labels.get(to), remark]);
   const drawing = () => [
     diagram(title, vertices, links),
-    h(
-      "details",
-      {},
-      h("summary", {}, "The strongest links as a table"),
-      table(["From", "To", "Strength"], rows, ""),
-    ),
+    h("details", {}, h("summary", {}, "The strongest links as a table"), table(["From", "To", "Strength"], rows, "")),
   ];
   return [
     tabs(
