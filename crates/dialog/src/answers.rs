@@ -9,9 +9,10 @@ use crate::named_topics;
 
 /// The chance of a yes from someone whose service has each fit. None is 0 or 1, so a wrong answer can be outweighed.
 const YES_IF_DECLARED: f32 = 0.88;
-const YES_IF_STATED: f32 = 0.8;
-const YES_IF_IMPLIED: f32 = 0.2;
-const YES_IF_UNRELATED: f32 = 0.07;
+const YES_IF_STATED: f32 = 0.83;
+const YES_IF_AKIN: f32 = 0.55;
+const YES_IF_IMPLIED: f32 = 0.15;
+const YES_IF_UNRELATED: f32 = 0.04;
 /// People rarely confirm a topic by mistake when they brought it up themselves.
 const VOLUNTEERED_IF_UNRELATED: f32 = 0.0001;
 
@@ -50,6 +51,7 @@ pub(crate) fn chance_of_yes(fit: Option<Fit>) -> f32 {
     match fit {
         Some(Fit::Declared) => YES_IF_DECLARED,
         Some(Fit::Stated) => YES_IF_STATED,
+        Some(Fit::Akin) => YES_IF_AKIN,
         Some(Fit::Implied) => YES_IF_IMPLIED,
         None => YES_IF_UNRELATED,
     }

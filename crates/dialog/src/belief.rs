@@ -8,7 +8,7 @@ use crate::prior::Chance;
 use crate::{Answers, Prior, Reply};
 
 /// Questions and results are drawn from this many of the likeliest services.
-const CONSIDERED: usize = 600;
+const CONSIDERED: usize = 1_000;
 
 /// How likely each service is to be the wanted one. Answers are evidence, never filters.
 #[derive(Clone, Debug)]
@@ -62,7 +62,7 @@ fn with_members(chances: Vec<Chance>, topic: &Topic, outsider: Chance) -> Vec<Ch
 }
 
 fn weigh(chances: &mut [Chance], topic: &Topic, reply: Reply) {
-    let odds = [Fit::Implied, Fit::Stated, Fit::Declared].map(|fit| reply.odds(fit));
+    let odds = Fit::ALL.map(|fit| reply.odds(fit));
     let mut rest = chances.iter_mut().peekable();
     for member in &topic.members {
         while rest.next_if(|chance| chance.slot < member.slot).is_some() {}

@@ -1,6 +1,7 @@
 //! Choosing the questions worth asking, by expected information gain.
 
 use itertools::Itertools;
+use signpost_catalog::Scope;
 use signpost_ontology::{Fit, Ontology, Origin, Topic, TopicIndex};
 
 use crate::answers::{chance_of_yes, same_root};
@@ -21,13 +22,13 @@ const LEAST_BESIDE_LEADER: f32 = 0.08;
 /// A category is far from the goal unless it has this many times its usual share of the belief, or else an ample share.
 const LEAST_LIFT: f32 = 1.2;
 const AMPLE_MASS: f32 = 0.2;
-/// A category goes without saying if it has this share of the belief and all of the leading services.
+/// A category goes without saying if it has this share of the belief and all but one of the leading services.
 const OBVIOUS_MASS: f32 = 0.45;
-const LEADERS: usize = 4;
+const LEADERS: usize = 5;
 /// The aim is to find the likeliest service, not to order the tail, so the first question splits a sharpened belief.
 const SHARPNESS: f32 = 1.2;
 /// Someone who reads past the first question has seen the results, and would have chosen one that was right.
-const SHOWN_WEIGHT: f32 = 0.1;
+const SHOWN_WEIGHT: f32 = 0.05;
 /// Bits that each later question is expected to add. A yes forgoes them, since people tap one topic, so a turn's
 /// questions should share the belief evenly.
 const LATER_GAIN: f32 = 0.3;
@@ -50,6 +51,7 @@ pub enum Strategy {
 pub struct Asking<'a> {
     pub ontology: &'a Ontology,
     pub answers: &'a Answers,
+    pub scope: &'a Scope,
     /// The goal ontologies that this goal selects.
     pub goals: &'a [String],
     /// Says which topics the goal's constraints have settled.
@@ -84,10 +86,11 @@ impl Belief {
         if self.likeliest.first().is_none_or(|best| best.weight >= SURE) {
             return Vec::new();
         }
-        let mut weights = self.sharpened(SHARPNESS);
         let mut later = self.services().map(|(_, chance)| chance).collect_vec();
         later.iter_mut().take(asking.shown).for_each(|weight| *weight *= SHOWN_WEIGHT);
         normalise(&mut later);
+        // Someone who has rejected results is reading them, so even the first question is for what they do not show.
+        let mut weights = if asking.answers.rejected.is_empty() { self.sharpened(SHARPNESS) } else { later.clone() };
         let mut columns = self.shortlist(asking, &weights, &later);
         let (mut chosen, mut reach) = (Vec::<Necessary>::new(), 1.0);
         while chosen.len() < MOST_QUESTIONS {
@@ -142,7 +145,7 @@ impl Belief {
         for (chance, first, later) in itertools::izip!(&self.likeliest, first, later) {
             let weight = (first + later) / 2.0;
             for (topic, fit) in ontology.topics_of(chance.slot) {
-                masses[*topic as usize] += if *fit > Fit::Implied { weight } else { 0.0 };
+                masses[*topic as usize] += if *fit >= Fit::Stated { weight } else { 0.0 };
             }
         }
         let mut topics = (0..).zip(masses).filter(|(_, mass)| *mass >= LEAST_MASS).collect::<Vec<(TopicIndex, f32)>>();
@@ -161,8 +164,6 @@ impl Belief {
                 }
             }
         }
-        // A category that only hidden services are filed under must not show through others that mention its words.
-        columns.retain(|column| column.members.iter().any(|(_, fit)| *fit >= ontology.topic(column.topic).belonging()));
         let least = LEAST_BESIDE_LEADER * self.likeliest.first().map_or(0.0, |leader| leader.weight);
         columns.retain(|column| self.facts(column, 0.0).mass >= least);
         columns
@@ -172,11 +173,11 @@ impl Belief {
     /// renting a car, or so broad that it goes without saying, as "Travel" does.
     fn is_apt(&self, ontology: &Ontology, topic: TopicIndex, mass: f32) -> bool {
         let is_category = |topic| ontology.topic(topic).origin == Origin::Category;
-        let mut leaders = self.likeliest.iter().take(LEADERS);
+        let leaders = self.likeliest.iter().take(LEADERS);
         let is_far = mass < (LEAST_LIFT * ontology.breadth(topic)).min(AMPLE_MASS);
         let is_obvious = mass >= OBVIOUS_MASS
             && ontology.children(topic).any(is_category)
-            && leaders.all(|leader| ontology.topic(topic).fit(leader.slot) == Some(Fit::Declared));
+            && leaders.filter(|leader| ontology.topic(topic).fit(leader.slot) != Some(Fit::Declared)).count() <= 1;
         !(is_category(topic) && (is_far || is_obvious))
     }
 }
@@ -186,7 +187,8 @@ impl Asking<'_> {
     fn favour(&self, index: TopicIndex) -> Option<f32> {
         let topic = self.ontology.topic(index);
         let favour = match topic.origin {
-            _ if !self.ontology.is_askable(index) => return None,
+            // A category that only hidden services are filed under must not show through others that mention it.
+            _ if !self.ontology.is_askable(index) || !topic.is_within(self.scope) => return None,
             _ if topic.goals.iter().any(|goal| self.goals.contains(goal)) => GOAL_FAVOUR,
             Origin::Category => CATEGORY_FAVOUR,
             Origin::Catalog => LEAST_FAVOUR + (1.0 - LEAST_FAVOUR) * topic.appeal,
@@ -205,10 +207,10 @@ struct Outlook {
 
 impl Outlook {
     fn of(column: &Column, weights: &[f32]) -> Self {
-        let mut by_fit = [0.0; 3];
+        let mut by_fit = [0.0; Fit::ALL.len()];
         column.members.iter().for_each(|(place, fit)| by_fit[*fit as usize] += weights[*place]);
         let unrelated = (None, (1.0 - by_fit.iter().sum::<f32>()).max(0.0));
-        let fits = [Fit::Implied, Fit::Stated, Fit::Declared].map(|fit| (Some(fit), by_fit[fit as usize]));
+        let fits = Fit::ALL.map(|fit| (Some(fit), by_fit[fit as usize]));
         let parts = fits.into_iter().chain([unrelated]).filter(|(_, mass)| *mass > 0.0);
         let (yes, noise) = parts.fold((0.0, 0.0), |(yes, noise), (fit, mass)| {
             (yes + mass * chance_of_yes(fit), noise + mass * entropy(chance_of_yes(fit)))

@@ -6,16 +6,18 @@ use signpost_ontology::{Fit, Ontology};
 
 use crate::Named;
 
-/// Search is often surer than it should be, so this share of the belief follows rank alone, with a heavy tail.
-const TAIL_SHARE: f32 = 0.25;
+/// Search can be wrong, so a share of the belief follows rank alone, with a heavy tail. It is the first share if the best
+/// match holds every word of the goal, and the second if it holds none.
+const LEAST_TAIL: f32 = 0.03;
+const MOST_TAIL: f32 = 0.5;
 const TAIL_EXPONENT: f32 = 1.1;
 
 /// The share of the belief that a goal which is nothing but a topic's name spreads over that topic's services.
-const SPREAD_SHARE: f32 = 0.95;
+const SPREAD_SHARE: f32 = 0.97;
 /// How far search's order still counts within the spread. Zero would be perfectly even.
 const SPREAD_EXPONENT: f32 = 0.1;
 /// In the spread, a service that only mentions a category counts this much beside one filed under it.
-const MENTION_WEIGHT: f32 = 0.05;
+const MENTION_WEIGHT: f32 = 0.03;
 
 /// In the spread, an entry counts for less as its description falls short of a sentence: few people want a stub.
 const FULL_DESCRIPTION: f32 = 80.0;
@@ -51,11 +53,12 @@ pub(crate) struct Chance {
 }
 
 impl Prior {
-    /// Weighs the candidates. The more of the goal a `named` topic accounts for, the less search can tell that topic's
-    /// services apart, and the more evenly they share the belief.
-    pub fn new(mut candidates: Vec<Candidate>, ontology: &Ontology, named: &[Named]) -> Self {
+    /// Weighs the candidates, the best of which holds the share `coverage` of the goal's words. The more of the goal a
+    /// `named` topic accounts for, the less search can tell that topic's services apart, and the more evenly they share
+    /// the belief.
+    pub fn new(mut candidates: Vec<Candidate>, coverage: f32, ontology: &Ontology, named: &[Named]) -> Self {
         candidates.sort_unstable_by(|a, b| b.relevance.total_cmp(&a.relevance).then(a.slot.cmp(&b.slot)));
-        let by_text = by_text(&candidates);
+        let by_text = by_text(&candidates, MOST_TAIL - (MOST_TAIL - LEAST_TAIL) * coverage);
         let (spread, share) = spread(&candidates, &by_text, ontology, named);
         let strongest = candidates.iter().map(|candidate| candidate.evidence).fold(0.0, f32::max);
         let chance = |(candidate, text, spread): (&Candidate, &f32, f32)| Chance {
@@ -82,11 +85,11 @@ impl Prior {
 }
 
 /// The chances that the text alone gives to candidates that are in order, best first.
-fn by_text(candidates: &[Candidate]) -> Vec<f32> {
+fn by_text(candidates: &[Candidate], tail: f32) -> Vec<f32> {
     let best = candidates.first().map_or(0.0, |best| best.relevance);
     let by_score = shares(candidates.iter().map(|candidate| (candidate.relevance - best).exp()));
     let by_rank = shares((1..=candidates.len()).map(|rank| (rank as f32).powf(-TAIL_EXPONENT)));
-    by_score.iter().zip(by_rank).map(|(score, rank)| (1.0 - TAIL_SHARE) * score + TAIL_SHARE * rank).collect()
+    by_score.iter().zip(by_rank).map(|(score, rank)| (1.0 - tail) * score + tail * rank).collect()
 }
 
 /// The chances that the named topics give, and the share of the belief that they deserve.
@@ -95,7 +98,7 @@ fn spread(candidates: &[Candidate], by_text: &[f32], ontology: &Ontology, named:
     for named in named.iter().filter(|named| named.is_broad()) {
         let topic = ontology.topic(named.topic);
         for (weight, candidate) in weights.iter_mut().zip(candidates) {
-            let Some(fit) = topic.fit(candidate.slot).filter(|fit| *fit > Fit::Implied) else { continue };
+            let Some(fit) = topic.fit(candidate.slot).filter(|fit| *fit >= Fit::Stated) else { continue };
             // Evidence such as earlier use shows that a service is wanted, however little its entry says.
             let vouched_for = 1.0 - (-candidate.evidence).exp();
             let substance = (candidate.described as f32 / FULL_DESCRIPTION).max(vouched_for).clamp(STUB_WEIGHT, 1.0);
@@ -104,7 +107,9 @@ fn spread(candidates: &[Candidate], by_text: &[f32], ontology: &Ontology, named:
         }
     }
     let tilted = weights.iter().zip(by_text).map(|(weight, text)| weight * text.powf(SPREAD_EXPONENT));
-    (shares(tilted), SPREAD_SHARE * widest * widest)
+    // The rest of a goal may point away from the topic that it names, as "rent" does from cars for sale.
+    let backing: f32 = weights.iter().zip(by_text).map(|(weight, text)| weight / widest.max(f32::EPSILON) * text).sum();
+    (shares(tilted), SPREAD_SHARE * widest * widest * backing.min(1.0).powf(1.0 - widest))
 }
 
 fn shares(weights: impl Iterator<Item = f32>) -> Vec<f32> {

@@ -30,7 +30,12 @@ impl World {
 
     fn prior(&self, relevances: impl IntoIterator<Item = f32>, goal: &str) -> Prior {
         let candidate = |(slot, relevance)| Candidate { slot, relevance, evidence: 0.0, described: 100 };
-        Prior::new((0..).zip(relevances).map(candidate).collect(), &self.ontology, &named_topics(&self.ontology, goal))
+        Prior::new(
+            (0..).zip(relevances).map(candidate).collect(),
+            0.5,
+            &self.ontology,
+            &named_topics(&self.ontology, goal),
+        )
     }
 
     fn belief(&self, prior: &Prior, answers: &Answers) -> Belief {
@@ -38,7 +43,15 @@ impl World {
     }
 
     fn questions(&self, prior: &Prior, answers: &Answers, goals: &[String], strategy: Strategy) -> Vec<Necessary> {
-        let asking = Asking { ontology: &self.ontology, answers, goals, constrained: &|_| false, shown: 5, strategy };
+        let asking = Asking {
+            ontology: &self.ontology,
+            answers,
+            scope: &self.scope,
+            goals,
+            constrained: &|_| false,
+            shown: 5,
+            strategy,
+        };
         self.belief(prior, answers).questions(&asking)
     }
 }

@@ -22,6 +22,7 @@ pub struct Ontology {
     /// The [`label_key`] of each topic's label.
     keys: Vec<String>,
     askable: Vec<bool>,
+    sizes: Vec<usize>,
     /// Each service's topics, one service after another. `starts` says where each begins.
     memberships: Vec<(TopicIndex, Fit)>,
     starts: Vec<usize>,
@@ -37,6 +38,7 @@ impl Ontology {
                 ontology.by_wording.entry(key).or_default().push(index);
             }
             ontology.keys.push(label_key(&topic.label));
+            ontology.sizes.push(topic.members.iter().filter(|member| member.fit >= Fit::Stated).count());
             ontology.graph.add_node(topic);
         }
         let mut space = DfsSpace::new(&ontology.graph);
@@ -84,9 +86,9 @@ impl Ontology {
         self.graph.node_count()
     }
 
-    /// Roughly the share of the catalog that a topic leads to.
+    /// Roughly the share of the catalog that states a topic or is filed under it.
     pub fn breadth(&self, index: TopicIndex) -> f32 {
-        self.topic(index).members.len() as f32 / self.starts.len().max(1) as f32
+        self.sizes[index as usize] as f32 / self.starts.len().max(1) as f32
     }
 
     /// Whether there are no topics.
@@ -167,7 +169,7 @@ impl Ontology {
             let stated = || self.topics_of(slot).iter().filter(|(_, fit)| *fit >= Fit::Stated).map(|(index, _)| *index);
             let below = |above: Option<TopicIndex>| {
                 let follows = |index: &TopicIndex| above.is_none_or(|above| self.parents(*index).contains(&above));
-                stated().filter(follows).max_by_key(|index| self.topic(*index).members.len())
+                stated().filter(follows).max_by_key(|index| self.sizes[*index as usize])
             };
             path.extend(std::iter::successors(below(None), |above| below(Some(*above))));
         }

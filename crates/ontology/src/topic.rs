@@ -55,10 +55,17 @@ pub struct Member {
 pub enum Fit {
     /// It mentions the topic in passing, or is only close in meaning.
     Implied,
+    /// It states only a related word, as "tracker" is to "tracking" and "market" to "marketing". That may mean the same.
+    Akin,
     /// Its name, tags, operation names or opening sentences say so.
     Stated,
     /// It is filed under this category.
     Declared,
+}
+
+impl Fit {
+    /// Every fit, weakest first.
+    pub const ALL: [Self; 4] = [Self::Implied, Self::Akin, Self::Stated, Self::Declared];
 }
 
 /// A detail that a step needs, as a site's form asks for it.

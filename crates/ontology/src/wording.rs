@@ -7,6 +7,11 @@ const DETERMINERS: [&str; 7] = ["a", "an", "the", "your", "my", "our", "all"];
 const PREPOSITIONS: [&str; 11] = ["of", "for", "to", "in", "on", "by", "with", "at", "from", "as", "up"];
 const ACTIVITY_ENDINGS: [&str; 12] =
     ["ation", "ction", "ition", "ment", "ance", "ity", "ism", "ing", "ogy", "omy", "ony", "phy"];
+/// The dictionary lists these as words of their own.
+const PLURALS: [&str; 5] = ["clothes", "credentials", "goods", "odds", "people"];
+/// These have such an ending, yet mostly name one occasion or one thing.
+const OCCASIONS: [&str; 8] =
+    ["appointment", "auction", "booking", "document", "meeting", "payment", "reservation", "tournament"];
 const DEEPEST_SPORT: usize = 5;
 
 /// A label as it is shown: with single spaces, and a capital unless its first word has its own, as "eCommerce" does.
@@ -48,7 +53,7 @@ fn noun_phrase(phrase: &str, countable: bool) -> String {
     let words = lower.split(' ').collect_vec();
     let head = words.iter().skip(1).position(|word| PREPOSITIONS.contains(word)).unwrap_or(words.len() - 1);
     let (head, usage) = (words[head], lexicon::usage(words[head]));
-    let is_plural = lexicon::singular(head) != head || head.ends_with("ics") || head == "clothes" || head == "people";
+    let is_plural = lexicon::singular(head) != head || head.ends_with("ics") || PLURALS.contains(&head);
     let is_adjective = usage.share(PartOfSpeech::Adjective) > 0.6 && !is_plural;
     let takes_article = countable
         && usage.can_be(PartOfSpeech::Noun)
@@ -70,7 +75,7 @@ fn is_uncounted(noun: &str) -> bool {
     let mut broader = std::iter::successors(Some(sense), |sense| sense.broader().next()).skip(1).take(DEEPEST_SPORT);
     lexicon::is_mass_noun(noun)
         || ["wear", "ware"].iter().any(|ending| noun.ends_with(ending))
-        || is_abstract && ACTIVITY_ENDINGS.iter().any(|ending| noun.ends_with(ending))
+        || is_abstract && ACTIVITY_ENDINGS.iter().any(|ending| noun.ends_with(ending)) && !OCCASIONS.contains(&noun)
         || broader.any(|sense| sense.domain == Domain::Act && ["sport", "game"].contains(&sense.words[0]))
 }
 
@@ -137,6 +142,7 @@ mod tests {
             ("SMS gateway", "Do you prefer an SMS gateway?"),
             ("Weather", "Do you prefer weather?"),
             ("Accommodation", "Do you prefer accommodation?"),
+            ("Appointment", "Do you prefer an appointment?"),
             ("Tennis", "Do you prefer tennis?"),
             ("Financial", "Do you prefer something financial?"),
             ("Health_and_Fitness", "Do you prefer health and fitness?"),

@@ -58,23 +58,35 @@ impl<'a> Ranking<'a> {
         self.scorer.coverage(slot)
     }
 
+    /// The length of a service's description.
+    pub fn description_bytes(&self, slot: Slot) -> usize {
+        self.scorer.index.traits(slot).description_bytes.into()
+    }
+
     /// The highest score of any candidate's text.
     pub fn best_text_score(&self) -> f32 {
         self.candidates.iter().map(|each| each.score - each.evidence).reduce(f32::max).unwrap_or(0.0)
     }
 
-    /// Adds evidence for a service, or against it. One that is not yet a candidate joins at the score of its text, if
-    /// the scope allows. An empty reason is not shown.
+    /// Adds evidence for a service, or against it, [admitting](Self::admit) it if need be. An empty reason is not shown.
     pub fn raise(&mut self, slot: Slot, nats: f32, reason: impl Into<String>) {
+        self.admit(slot);
+        if let Some(position) = self.positions.get(&slot) {
+            self.add(*position, nats, reason.into());
+        }
+    }
+
+    /// Makes a service a candidate at the score of its text, unless it is one already, out of scope or excluded.
+    pub fn admit(&mut self, slot: Slot) {
         if self.positions.is_empty() {
             self.positions.extend(self.candidates.iter().map(|each| each.slot).zip(0..));
         }
-        if !self.positions.contains_key(&slot) {
-            let Some(score) = self.score_of(slot) else { return };
+        if !self.positions.contains_key(&slot)
+            && let Some(score) = self.score_of(slot)
+        {
             self.positions.insert(slot, self.candidates.len());
             self.candidates.push(Candidate { slot, score, evidence: 0.0 });
         }
-        self.add(self.positions[&slot], nats, reason.into());
     }
 
     /// Adds to each candidate the evidence and the reason that `weigh` gives for it, if any.

@@ -2,7 +2,9 @@
 
 mod api;
 mod chat;
+mod chat_reply;
 mod record;
+mod showing;
 mod simulation;
 mod turns;
 mod understanding;
@@ -14,7 +16,8 @@ use moka::sync::Cache;
 use signpost_store::{StoreError, Write};
 
 pub use self::api::{Answer, DialogChoice, DialogState, NewDialog, Said, Turn};
-pub use self::chat::{ChatMessage, ChatReply};
+pub use self::chat::ChatMessage;
+pub use self::chat_reply::ChatReply;
 pub(crate) use self::record::Summary;
 use self::record::{Dialog, Frame};
 pub use self::simulation::{Simulation, SimulationReport};
@@ -45,7 +48,7 @@ impl Default for State {
 
 /// After an erasure, no prior may keep what it drew from the erased history.
 pub(crate) async fn follow(engine: &Engine, change: &Change) -> Result<()> {
-    if matches!(change, Change::Reset) {
+    if matches!(change, Change::Reset | Change::Recounted) {
         engine.dialogs.recent.invalidate_all();
     }
     Ok(())

@@ -1,9 +1,8 @@
 //! From the person's words to what is believed before any answer.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use signpost_catalog::{Scope, Slot};
+use signpost_catalog::Scope;
 use signpost_dialog::{Answers, Candidate, Prior, named_topics};
 use signpost_language::goal::{self, Goal, Kind};
 use signpost_search::{Match, Query};
@@ -14,8 +13,8 @@ use crate::{Engine, Error, Result, Snapshot, mining};
 
 /// How many of search's results start in the belief.
 const CANDIDATES: usize = 2_000;
-/// How many more join them from a topic that the goal names.
-const NAMED_CANDIDATES: usize = 4_000;
+/// How many services of a topic that the goal names join them.
+const NAMED_CANDIDATES: usize = 5_000;
 
 /// The goal as parsed and embedded, with any free text merged in.
 #[derive(Clone, Serialize, Deserialize)]
@@ -108,26 +107,25 @@ impl Understanding {
         let mut named = named_topics(ontology, &corrected(self.goal.text_without(|_| true)));
         named.retain(|named| named.is_broad() && ontology.topic(named.topic).is_within(&scope));
 
-        let ranking = engine.rank(&inquiry, CANDIDATES);
-        let ranked: FxHashSet<Slot> = ranking.candidates().iter().map(|candidate| candidate.slot).collect();
+        let mut ranking = inquiry.rank_by_text(CANDIDATES);
+        let coverage = ranking.candidates().first().map_or(0.0, |best| ranking.coverage_of(best.slot));
         let members = named.iter().flat_map(|named| ontology.topic(named.topic).slots());
-        let missed =
-            members.filter(|slot| scope.allows(*slot) && !ranked.contains(slot)).unique().take(NAMED_CANDIDATES);
-        let missed = engine.rank_slots(&inquiry, &missed.collect_vec());
-        let candidates =
-            ranking.candidates().iter().chain(missed.candidates()).unique_by(|found| found.slot).map(|found| {
-                Candidate {
-                    slot: found.slot,
-                    relevance: found.score - found.evidence,
-                    evidence: found.evidence,
-                    described: snapshot.catalog.get(found.slot).map_or(0, |entry| entry.service.description.len()),
-                }
-            });
+        members.filter(|slot| scope.allows(*slot)).take(NAMED_CANDIDATES).for_each(|slot| ranking.admit(slot));
+        let ranking = engine.weigh(&inquiry, ranking);
+        let candidates = ranking.candidates().iter().map(|found| Candidate {
+            slot: found.slot,
+            relevance: found.score - found.evidence,
+            evidence: found.evidence,
+            described: ranking.description_bytes(found.slot),
+        });
 
         // A goal that is just the name of a topic has a match, whatever its services' texts say.
         let fit = if named.iter().any(|named| named.share >= 1.0) { Match::Good } else { ranking.fit };
-        let prior =
-            if fit == Match::None { Prior::default() } else { Prior::new(candidates.collect(), ontology, &named) };
+        let prior = if fit == Match::None {
+            Prior::default()
+        } else {
+            Prior::new(candidates.collect(), coverage, ontology, &named)
+        };
         let mut answers = Answers::default();
         answers.say(ontology, &corrected(self.goal.wanted_text()));
         self.goal

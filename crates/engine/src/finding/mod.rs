@@ -53,6 +53,18 @@ pub(crate) struct Inquiry<'a> {
     pub task: Option<&'a CurrentTask>,
 }
 
+impl<'a> Inquiry<'a> {
+    /// The `depth` services whose text fits best.
+    pub fn rank_by_text(&self, depth: usize) -> Ranking<'a> {
+        self.snapshot.index.rank(&self.snapshot.catalog, self.query, self.scope, depth)
+    }
+
+    /// The same scores for these services alone.
+    pub fn score_texts(&self, slots: &[Slot]) -> Ranking<'a> {
+        self.snapshot.index.rank_slots(&self.snapshot.catalog, self.query, self.scope, slots)
+    }
+}
+
 impl Engine {
     /// Corrects, embeds and expands a goal.
     pub(crate) fn query(&self, snapshot: &Snapshot, scope: &Scope, goal: &Goal) -> Query {
@@ -71,17 +83,16 @@ impl Engine {
 
     /// About `depth` services, best first, by their text and by every other kind of evidence.
     pub(crate) fn rank<'a>(&self, inquiry: &Inquiry<'a>, depth: usize) -> Ranking<'a> {
-        let Inquiry { snapshot, query, scope, .. } = *inquiry;
-        self.weigh(inquiry, snapshot.index.rank(&snapshot.catalog, query, scope, depth))
+        self.weigh(inquiry, inquiry.rank_by_text(depth))
     }
 
     /// The same scores for these services, without a search of the catalog. Evidence may still bring in others.
     pub(crate) fn rank_slots<'a>(&self, inquiry: &Inquiry<'a>, slots: &[Slot]) -> Ranking<'a> {
-        let Inquiry { snapshot, query, scope, .. } = *inquiry;
-        self.weigh(inquiry, snapshot.index.rank_slots(&snapshot.catalog, query, scope, slots))
+        self.weigh(inquiry, inquiry.score_texts(slots))
     }
 
-    fn weigh<'a>(&self, inquiry: &Inquiry, mut ranking: Ranking<'a>) -> Ranking<'a> {
+    /// Adds every other kind of evidence to a ranking by text.
+    pub(crate) fn weigh<'a>(&self, inquiry: &Inquiry, mut ranking: Ranking<'a>) -> Ranking<'a> {
         self.finding.past_goals.read().weigh(&mut ranking, inquiry.user);
         crate::history::weigh(self, inquiry, &mut ranking);
         crate::constraints::weigh(inquiry, &mut ranking);

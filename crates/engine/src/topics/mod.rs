@@ -17,7 +17,7 @@ use crate::{Engine, Error, Result, Snapshot, mining};
 const KIND: &str = "mined_topics";
 const KEY: &str = "catalog";
 /// Raise it whenever the miner or its stored form changes, so that what an older one stored is mined again.
-const FORMAT: u32 = 4;
+const FORMAT: u32 = 5;
 
 /// A catalog this small is mined afresh on every change.
 const SMALL_CATALOG: usize = 1_000;

@@ -6,14 +6,14 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use signpost_catalog::Entry;
 
-use super::corpus::{Stem, Token, Vocabulary, Zone};
+use super::corpus::{Lemma, Token, Vocabulary, Zone};
 use super::nouns::Word;
 
 const LONGEST_PHRASE: usize = 3;
 const LONGEST_TAG: usize = 4;
 const NO_WORD: u32 = u32::MAX;
 
-/// The stems or the spellings of a phrase, padded with [`NO_WORD`].
+/// The lemmas or the spellings of a phrase, padded with [`NO_WORD`].
 pub(super) type Phrase = [u32; LONGEST_TAG];
 
 /// The numbers in a phrase.
@@ -21,7 +21,7 @@ pub(super) fn parts(phrase: &Phrase) -> impl Iterator<Item = usize> + Clone {
     phrase.iter().take_while(|part| **part != NO_WORD).map(|part| *part as usize)
 }
 
-/// A phrase of the given stems or spellings.
+/// A phrase of the given lemmas or spellings.
 pub(super) fn phrase(parts: impl IntoIterator<Item = u32>) -> Phrase {
     let mut parts = parts.into_iter();
     std::array::from_fn(|_| parts.next().unwrap_or(NO_WORD))
@@ -43,6 +43,8 @@ pub(super) struct Usage {
     pub uses: u32,
     pub as_head: u32,
     pub after_article: u32,
+    /// Those of its occurrences in sentences that plainly start with a verb.
+    pub as_verb: u32,
     /// The sum, over the services that state it, of the share of their words that are English.
     pub english: f32,
     /// Each way it is spelled, with a weight.
@@ -94,19 +96,19 @@ impl Census {
         let is_noun =
             |usage: &&Usage| usage.spellings.iter().any(|(spelling, _)| census.words[spelling[0] as usize].heads);
         let nouns =
-            census.usages.iter().filter(|(stems, _)| stems[1] == NO_WORD).map(|(_, usage)| usage).filter(is_noun);
+            census.usages.iter().filter(|(lemmas, _)| lemmas[1] == NO_WORD).map(|(_, usage)| usage).filter(is_noun);
         let (focused, stated) = nouns.fold((1, 1), |(focused, stated), it| (focused + it.focused, stated + it.stated));
         Self { mean_focus: focused as f32 / stated as f32, ..census }
     }
 
-    /// The usage of a single stem.
-    pub fn of_stem(&self, stem: Stem) -> Option<&Usage> {
-        self.usages.get(&phrase([stem]))
+    /// The usage of a single lemma.
+    pub fn of_lemma(&self, lemma: Lemma) -> Option<&Usage> {
+        self.usages.get(&phrase([lemma]))
     }
 
     fn count(&mut self, tokens: &[Token], category: usize, public: bool) {
         let word = |token: &Token| &self.words[token.spelling as usize];
-        let english = tokens.iter().filter(|token| token.stem.is_none() || word(token).is_english).count();
+        let english = tokens.iter().filter(|token| token.lemma.is_none() || word(token).is_english).count();
         // One unknown word is allowed for, or every new word would make a short text look foreign.
         let english = ((english + 1) as f32 / tokens.len().max(1) as f32).min(1.0);
         self.services += 1;
@@ -114,13 +116,13 @@ impl Census {
         let service = Counted { number: self.services, category, english };
         for run in tokens.chunk_by(|_, next| next.continues) {
             let is_tag = run[0].zone == Zone::Tag && run.len() <= LONGEST_TAG;
-            for (end, head) in run.iter().enumerate().filter(|(_, token)| token.stem.is_some()) {
+            for (end, head) in run.iter().enumerate().filter(|(_, token)| token.lemma.is_some()) {
                 let modifiers = run[..end].iter().rev().take_while(|token| word(token).modifies).count();
                 let longest = if word(head).heads { (modifiers + 1).min(LONGEST_PHRASE) } else { 1 };
                 let whole_tag = (is_tag && end + 1 == run.len() && longest < run.len()).then_some(0);
-                for start in (end + 1 - longest..=end).chain(whole_tag) {
+                for start in (end + 1 - longest..=end).chain(whole_tag).filter(|start| !run[*start].is_bound) {
                     let span = &run[start..=end];
-                    let usage = self.usages.entry(phrase(span.iter().filter_map(|token| token.stem))).or_default();
+                    let usage = self.usages.entry(phrase(span.iter().filter_map(|token| token.lemma))).or_default();
                     usage.count_service(service, head.zone, is_tag && span.len() == run.len());
                     // Capitals say nothing in names and at the start of a sentence, and hidden services must not
                     // choose the wording that others see.
@@ -135,8 +137,9 @@ impl Census {
                         let before = (end - modifiers).checked_sub(1).map(|before| word(&run[before]));
                         usage.uses += 1;
                         usage.as_head += u32::from(is_head);
+                        usage.as_verb += u32::from(self.vocabulary.is_used_as_verb(run, start));
                         // The article in "a cloud-based tool" is not the cloud's.
-                        let ends_phrase = run.get(end + 1).is_none_or(|next| next.stem.is_none());
+                        let ends_phrase = run.get(end + 1).is_none_or(|next| next.lemma.is_none());
                         usage.after_article += u32::from(ends_phrase && before.is_some_and(|before| before.is_article));
                     }
                 }

@@ -6,6 +6,8 @@ use rustc_hash::FxHashMap;
 use signpost_catalog::Service;
 use signpost_language::{lexicon, words};
 
+use super::nouns;
+
 /// A description says what a service is in its opening sentences, and drifts into detail after them.
 const OPENING_BYTES: usize = 380;
 const DESCRIPTION_BYTES: usize = 1200;
@@ -13,8 +15,14 @@ const OPERATIONS_NAMED: usize = 200;
 const OPERATIONS_DESCRIBED: usize = 12;
 const OPERATION_BYTES: usize = 160;
 
-/// Numbers a stem within one [`Vocabulary`].
-pub(super) type Stem = u32;
+const BEFORE_VERBS: [&str; 4] = ["to", "can", "will", "you"];
+const BEFORE_OBJECTS: [&str; 9] = ["a", "an", "the", "your", "their", "its", "all", "any", "them"];
+
+/// Numbers a word, singular or plural, within one [`Vocabulary`]. Stems would be too coarse for topics: they make
+/// "customers" into "customization", and "conversations" into "conversions".
+pub(super) type Lemma = u32;
+/// Numbers a family of words, such as "track", "tracking" and "tracker", within one [`Vocabulary`].
+pub(super) type Root = u32;
 
 /// Where in a service's record a word stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,18 +42,23 @@ pub(super) struct Token {
     /// Indexes [`Vocabulary::spellings`].
     pub spelling: u32,
     /// Missing for a stop word.
-    pub stem: Option<Stem>,
+    pub lemma: Option<Lemma>,
     pub zone: Zone,
     /// Only a space or a joiner parts it from the token before.
     pub continues: bool,
+    /// It follows a hyphen in a sentence, as in "cutting-edge", so no topic starts with it.
+    pub is_bound: bool,
 }
 
-/// The spellings and stems met so far.
+/// The spellings and lemmas met so far.
 #[derive(Default)]
 pub(super) struct Vocabulary {
     pub spellings: Vec<String>,
-    pub stems: FxHashMap<String, Stem>,
-    known: FxHashMap<String, (u32, Option<Stem>)>,
+    /// By lemma.
+    pub roots: Vec<Root>,
+    lemma_numbers: FxHashMap<String, Lemma>,
+    root_numbers: FxHashMap<String, Root>,
+    known: FxHashMap<String, (u32, Option<Lemma>)>,
 }
 
 impl Vocabulary {
@@ -68,11 +81,30 @@ impl Vocabulary {
         }
     }
 
-    /// The stems of a topic's wording.
-    pub fn stems_of(&mut self, wording: &str) -> Vec<Stem> {
+    /// The words of a topic's wording, without stop words, each with its spelling.
+    pub fn lemmas_of(&mut self, wording: &str) -> Vec<(Lemma, &str)> {
         let mut tokens = Vec::new();
         self.append(wording, Zone::Tag, &mut tokens);
-        tokens.iter().filter_map(|token| token.stem).collect()
+        tokens.iter().filter_map(|token| Some((token.lemma?, self.spelling(token)))).collect()
+    }
+
+    /// How a token is written.
+    pub fn spelling(&self, token: &Token) -> &str {
+        &self.spellings[token.spelling as usize]
+    }
+
+    /// The family of a token, unless it is a stop word.
+    pub fn root(&self, token: &Token) -> Option<Root> {
+        token.lemma.map(|lemma| self.roots[lemma as usize])
+    }
+
+    /// Whether a word is followed by its object's article, or stands bare after "to" or "can".
+    pub fn is_used_as_verb(&self, run: &[Token], at: usize) -> bool {
+        let is_among = |token: &Token, words: &[&str]| words.contains(&self.spelling(token));
+        let next = run.get(at + 1).filter(|next| next.continues);
+        let before = at.checked_sub(1).filter(|_| run[at].continues).map(|before| &run[before]);
+        next.is_some_and(|next| is_among(next, &BEFORE_OBJECTS))
+            || before.is_some_and(|before| is_among(before, &BEFORE_VERBS)) && !self.spelling(&run[at]).ends_with('s')
     }
 
     fn append(&mut self, text: &str, zone: Zone, tokens: &mut Vec<Token>) {
@@ -83,10 +115,11 @@ impl Vocabulary {
                 continue;
             }
             for compound in words::compounds(run) {
-                let mut continues = open && run.starts_with(compound);
+                let (mut continues, mut is_bound) = (open && run.starts_with(compound), false);
                 let mut push = |word: &str| {
-                    let (spelling, stem) = self.word(word);
-                    tokens.push(Token { spelling, stem, zone, continues: std::mem::replace(&mut continues, true) });
+                    let (spelling, lemma) = self.word(word);
+                    tokens.push(Token { spelling, lemma, zone, continues, is_bound });
+                    (continues, is_bound) = (true, zone == Zone::Opening && compound.contains('-'));
                 };
                 match whole(compound, zone) {
                     Some(word) => push(&word),
@@ -97,16 +130,23 @@ impl Vocabulary {
         }
     }
 
-    fn word(&mut self, spelling: &str) -> (u32, Option<Stem>) {
+    fn word(&mut self, spelling: &str) -> (u32, Option<Lemma>) {
         if let Some(known) = self.known.get(spelling) {
             return *known;
         }
-        let next = self.stems.len() as Stem;
-        let word =
-            (self.spellings.len() as u32, words::term(spelling).map(|term| *self.stems.entry(term).or_insert(next)));
+        let lower = spelling.to_lowercase();
+        let word = (self.spellings.len() as u32, (!words::is_stop_word(&lower)).then(|| self.lemma(&lower)));
         self.spellings.push(spelling.to_owned());
         self.known.insert(spelling.to_owned(), word);
         word
+    }
+
+    fn lemma(&mut self, word: &str) -> Lemma {
+        *self.lemma_numbers.entry(lexicon::singular(word)).or_insert_with_key(|singular| {
+            let next = self.root_numbers.len() as Root;
+            self.roots.push(*self.root_numbers.entry(nouns::root(singular)).or_insert(next));
+            self.roots.len() as Lemma - 1
+        })
     }
 }
 

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rayon::prelude::*;
-use signpost_catalog::{Catalog, Entry};
+use signpost_catalog::{Catalog, Entry, Slot};
 
-use super::corpus::{Stem, Token, Vocabulary, Zone};
+use super::corpus::{Lemma, Root, Token, Vocabulary, Zone};
 use super::nouns;
-use crate::{Fit, Member, Topic};
+use crate::vague::{Vagueness, vagueness};
+use crate::{Fit, Member, Origin, Topic};
 
 /// Each batch pays once for analysing the topics' wordings and the common words.
 const BATCH: usize = 8_192;
@@ -29,74 +31,112 @@ pub(super) fn link_entries(entries: &[&Arc<Entry>], topics: &mut [&mut Topic]) {
 struct Linker {
     vocabulary: Vocabulary,
     topic_count: usize,
-    /// By first stem.
+    /// By first root.
     patterns: Vec<Vec<Pattern>>,
+    /// For each lemma and each root of the patterns, the last service to state it.
+    lemmas_stated: Vec<Option<Slot>>,
+    roots_stated: Vec<Option<Slot>>,
 }
 
 /// One wording of a topic.
 #[derive(Clone)]
 struct Pattern {
     topic: usize,
-    stems: Vec<Stem>,
-    /// Its stem as a verb is about something else.
+    lemmas: Vec<Lemma>,
+    /// Those of its telling words. Whoever hears "database service" thinks of any database.
+    roots: Vec<Root>,
+    /// The same word as a verb is about something else.
     only_as_noun: bool,
+    /// The fit of a service that states other words of the same families.
+    kin: Fit,
 }
 
 impl Linker {
     fn new(topics: &[&mut Topic]) -> Self {
         let (mut vocabulary, mut patterns) = (Vocabulary::default(), Vec::new());
         for (at, topic) in topics.iter().enumerate() {
-            for wording in topic.wordings() {
-                let stems = vocabulary.stems_of(wording);
-                let only_as_noun = stems.len() == 1 && nouns::is_also_a_verb(&wording.to_lowercase());
-                patterns.resize(vocabulary.stems.len(), Vec::new());
-                if let Some(first) = stems.first() {
-                    patterns[*first as usize].push(Pattern { topic: at, stems, only_as_noun });
-                }
+            for pattern in topic.wordings().map(|wording| Pattern::new(at, topic.origin, wording, &mut vocabulary)) {
+                let Some(first) = pattern.roots.first().map(|root| *root as usize) else { continue };
+                patterns.resize(patterns.len().max(first + 1), Vec::new());
+                patterns[first].push(pattern);
             }
         }
-        Self { vocabulary, topic_count: topics.len(), patterns }
+        let unstated = vec![None; vocabulary.roots.len()];
+        Self {
+            vocabulary,
+            topic_count: topics.len(),
+            patterns,
+            lemmas_stated: unstated.clone(),
+            roots_stated: unstated,
+        }
     }
 
-    /// Each topic's members. A service may be listed twice, with two fits.
+    /// Each topic's members. A service may be listed more than once, with different fits.
     fn members(mut self, entries: &[&Arc<Entry>]) -> Vec<Vec<Member>> {
-        let mut members = vec![Vec::<Member>::new(); self.topic_count];
-        let (mut tokens, mut stated_by) = (Vec::new(), vec![None; self.patterns.len()]);
+        let (mut members, mut tokens) = (vec![Vec::<Member>::new(); self.topic_count], Vec::new());
         for entry in entries {
             self.vocabulary.read(&entry.service, &mut tokens);
-            for stem in tokens.iter().filter(|token| token.zone != Zone::Detail).filter_map(|token| token.stem) {
-                if let Some(stated) = stated_by.get_mut(stem as usize) {
-                    *stated = Some(entry.slot);
-                }
-            }
+            self.note_stated(&tokens, entry.slot);
             for (at, token) in tokens.iter().enumerate() {
-                for pattern in token.stem.and_then(|stem| self.patterns.get(stem as usize)).into_iter().flatten() {
-                    let is_stated = match pattern.only_as_noun {
-                        true => token.zone != Zone::Detail && !self.is_verb(&tokens, at),
-                        false => pattern.stems.iter().all(|stem| stated_by[*stem as usize] == Some(entry.slot)),
-                    };
-                    let ahead = tokens[at..].iter().filter_map(|token| token.stem).take(pattern.stems.len());
-                    let member = Member { slot: entry.slot, fit: if is_stated { Fit::Stated } else { Fit::Implied } };
-                    if (is_stated || ahead.eq(pattern.stems.iter().copied()))
-                        && members[pattern.topic].last() != Some(&member)
-                    {
-                        members[pattern.topic].push(member);
-                    }
+                let patterns = self.vocabulary.root(token).and_then(|root| self.patterns.get(root as usize));
+                for pattern in patterns.into_iter().flatten() {
+                    let member = self.fit(pattern, &tokens, at, entry.slot).map(|fit| Member { slot: entry.slot, fit });
+                    let members = &mut members[pattern.topic];
+                    members.extend(member.filter(|member| members.last() != Some(member)));
                 }
             }
         }
         members
     }
 
-    /// Whether a word is inflected as a verb, follows "to" or "can", or opens a sentence in the bare form.
+    fn note_stated(&mut self, tokens: &[Token], slot: Slot) {
+        for lemma in tokens.iter().filter(|token| token.zone != Zone::Detail).filter_map(|token| token.lemma) {
+            let root = self.vocabulary.roots[lemma as usize];
+            let notes = [self.lemmas_stated.get_mut(lemma as usize), self.roots_stated.get_mut(root as usize)];
+            notes.into_iter().flatten().for_each(|note| *note = Some(slot));
+        }
+    }
+
+    /// How a service fits a pattern whose first root is that of the token `at`.
+    fn fit(&self, pattern: &Pattern, tokens: &[Token], at: usize, slot: Slot) -> Option<Fit> {
+        let all_stated =
+            |words: &[u32], stated: &[Option<Slot>]| words.iter().all(|at| stated[*at as usize] == Some(slot));
+        let is_the_noun = || {
+            tokens[at].zone != Zone::Detail && tokens[at].lemma == Some(pattern.lemmas[0]) && !self.is_verb(tokens, at)
+        };
+        if all_stated(&pattern.lemmas, &self.lemmas_stated) && (!pattern.only_as_noun || is_the_noun()) {
+            return Some(Fit::Stated);
+        }
+        if all_stated(&pattern.roots, &self.roots_stated) {
+            return Some(if pattern.only_as_noun { Fit::Akin } else { pattern.kin });
+        }
+        let ahead = tokens[at..].iter().filter_map(|token| self.vocabulary.root(token)).take(pattern.roots.len());
+        ahead.eq(pattern.roots.iter().copied()).then_some(Fit::Implied)
+    }
+
+    /// Whether a word in a description is used as a verb, or opens a sentence in the bare form and has an object.
     fn is_verb(&self, tokens: &[Token], at: usize) -> bool {
-        let spelling = |at: usize| self.vocabulary.spellings[tokens[at].spelling as usize].as_str();
-        let has_object = tokens.get(at + 1).is_some_and(|next| next.continues);
-        match spelling(at) {
-            word if word.ends_with("ing") || word.ends_with("ed") => true,
-            word if word.ends_with('s') || tokens[at].zone != Zone::Opening => false,
-            _ if tokens[at].continues => ["to", "can", "and"].contains(&spelling(at - 1)) && has_object,
-            _ => has_object,
+        let commands = !tokens[at].continues
+            && !self.vocabulary.spelling(&tokens[at]).ends_with('s')
+            && tokens.get(at + 1).is_some_and(|next| next.continues);
+        tokens[at].zone == Zone::Opening && (commands || self.vocabulary.is_used_as_verb(tokens, at))
+    }
+}
+
+impl Pattern {
+    fn new(topic: usize, origin: Origin, wording: &str, vocabulary: &mut Vocabulary) -> Self {
+        let words = vocabulary.lemmas_of(wording);
+        let lemmas = words.iter().map(|(lemma, _)| *lemma).collect_vec();
+        let telling = words.iter().filter(|(_, spelling)| vagueness(&spelling.to_lowercase()) != Vagueness::Empty);
+        let telling = telling.map(|(lemma, _)| *lemma).collect_vec();
+        let roots = if telling.is_empty() { &lemmas } else { &telling }.iter();
+        Self {
+            topic,
+            roots: roots.map(|lemma| vocabulary.roots[*lemma as usize]).collect(),
+            only_as_noun: lemmas.len() == 1 && nouns::is_also_a_verb(&wording.to_lowercase()),
+            // A site words things its own way, so the catalog cannot be expected to use the very same forms.
+            kin: if origin == Origin::Site { Fit::Stated } else { Fit::Akin },
+            lemmas,
         }
     }
 }

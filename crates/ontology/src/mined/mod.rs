@@ -18,7 +18,7 @@ use signpost_catalog::{Catalog, Entry, Slot};
 
 use self::census::Census;
 pub use self::linking::link;
-use crate::{Draft, Fit, Member, Origin, Topic, label_key, topic_id, wording};
+use crate::{Draft, Fit, Member, Origin, Topic, topic_id, wording};
 
 /// Topics are chosen from an even sample of at most this many services, and then linked to all.
 const CENSUS_SERVICES: usize = 30_000;
@@ -89,9 +89,9 @@ pub(crate) fn category_ids(steps: &[&str]) -> Vec<String> {
 
 /// Drops the article from a category's question if the catalog uses its noun without one, as with "video".
 fn reword(category: &mut Topic, census: &mut Census) {
-    let head = census.vocabulary.stems_of(&category.label).last().copied();
+    let head = census.vocabulary.lemmas_of(&category.label).last().map(|(lemma, _)| *lemma);
     if head
-        .and_then(|head| census.of_stem(head))
+        .and_then(|head| census.of_lemma(head))
         .is_some_and(|usage| !selection::is_countable(&category.label.to_lowercase(), usage))
     {
         category.question = wording::question(&category.label, false);
@@ -101,18 +101,18 @@ fn reword(category: &mut Topic, census: &mut Census) {
 /// Adds topics, except that one which means the same as a category only lends it its wordings.
 fn add_mined(draft: &mut Draft, topics: Vec<Topic>) {
     let categories =
-        draft.topics.values().map(|category| (label_key(&category.label), category.id.clone())).into_group_map();
+        draft.topics.values().map(|category| (topic_id(&category.label), category.id.clone())).into_group_map();
     for topic in topics {
-        let Some(same) = topic.wordings().find_map(|wording| categories.get(&label_key(wording))) else {
+        let Some(same) = topic.wordings().find_map(|wording| categories.get(&topic_id(wording))) else {
             draft.add(topic);
             continue;
         };
         for id in same {
             let category = &mut draft.topics[id];
-            let own = label_key(&category.label);
+            let own = topic_id(&category.label);
             category
                 .synonyms
-                .extend(topic.wordings().filter(|wording| label_key(wording) != own).map(str::to_lowercase));
+                .extend(topic.wordings().filter(|wording| topic_id(wording) != own).map(str::to_lowercase));
         }
     }
 }

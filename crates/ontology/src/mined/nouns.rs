@@ -7,8 +7,14 @@ use signpost_language::words;
 use crate::vague::{Vagueness, vagueness};
 
 const LONGEST_WORD: usize = 24;
+/// Shorter verbs begin other nouns by chance, as "let" does "letter".
+const SHORTEST_VERB: usize = 4;
 /// A word counts as a noun if it is one in this share of general English. It is low because a catalog describes things.
 const NOUN_SHARE: f32 = 0.2;
+
+/// These give away the part of speech of a word that the dictionary hardly knows.
+const MODIFIER_ENDINGS: [&str; 7] = ["able", "ally", "ed", "essly", "ional", "ive", "tly"];
+const VERB_ENDINGS: [&str; 5] = ["ate", "ed", "ify", "ing", "ize"];
 
 const THING: f32 = 1.1;
 const QUALITY: f32 = 0.75;
@@ -41,9 +47,11 @@ impl Word {
         }
         let usage = Some(lexicon::usage(&word)).filter(|usage| !is_coined_noun(&word, *usage)).unwrap_or_default();
         let vagueness = vagueness(&word);
-        let is_gerund = word.ends_with("ing") && usage.can_be(Verb);
+        let is_gerund = is_gerund(&word);
         let is_noun = vagueness != Vagueness::Grammar
-            && (usage.total() == 0 || usage.share(Noun) >= NOUN_SHARE || is_gerund && usage.can_be(Noun));
+            && (usage.total() == 0 && !ends_in(&word, &MODIFIER_ENDINGS)
+                || usage.share(Noun) >= NOUN_SHARE
+                || is_gerund && usage.can_be(Noun));
         let is_adjective = usage.share(Adjective) >= 0.5 && !word.ends_with("ed");
         let usable = vagueness <= Vagueness::Abstract && !lexicon::is_offensive(&word);
         Self {
@@ -69,9 +77,12 @@ fn is_coined_noun(word: &str, usage: lexicon::Usage) -> bool {
     };
     (1..=RARE_USES).contains(&usage.total())
         && usage.share(Verb) >= 1.0
-        && !word.ends_with("ing")
-        && !word.ends_with("ed")
+        && !ends_in(word, &VERB_ENDINGS)
         && word.char_indices().skip(2).any(is_compound)
+}
+
+fn ends_in(word: &str, endings: &[&str]) -> bool {
+    endings.iter().any(|ending| word.ends_with(ending))
 }
 
 /// How well the dictionary alone recommends a singular noun as a topic, as a factor around 1. Things are better than
@@ -90,14 +101,13 @@ pub(super) fn promise(noun: &str) -> f32 {
 
 /// Whether a noun stands for things or people, which are counted even where terse descriptions leave out the article.
 pub(super) fn is_always_counted(noun: &str) -> bool {
-    let head = noun.rsplit(' ').next().unwrap_or(noun);
-    matches!(domain(head), Some(Domain::Animal | Domain::Artifact | Domain::Person | Domain::Location))
+    matches!(domain(head(noun)), Some(Domain::Animal | Domain::Artifact | Domain::Person | Domain::Location))
 }
 
 /// Whether a noun stands for a subject or a stuff, which is counted only where the catalog is seen to count it.
 pub(super) fn is_seldom_counted(noun: &str) -> bool {
-    use Domain::{Attribute, Cognition, Food, Phenomenon, State, Substance};
-    matches!(domain(noun), Some(Attribute | Cognition | Food | Phenomenon | State | Substance))
+    use Domain::{Attribute, Cognition, Food, Phenomenon, State, Substance, Time};
+    matches!(domain(head(noun)), Some(Attribute | Cognition | Food | Phenomenon | State | Substance | Time))
 }
 
 /// Whether the plural names things that the same word as a verb is not about, as with "books" and "book a room".
@@ -112,6 +122,25 @@ pub(super) fn is_also_a_verb(plural: &str) -> bool {
 /// Whether a word is a noun in most of its uses.
 pub(super) fn is_plain_noun(word: &str) -> bool {
     lexicon::usage(word).share(Noun) >= 0.5
+}
+
+/// What a singular word shares with the others of its family: its stem, or that of the verb that it is the doer of.
+pub(super) fn root(word: &str) -> String {
+    let doing = word.strip_suffix("er").or_else(|| word.strip_suffix("or")).map(|base| format!("{base}ing"));
+    // The dictionary lists "planning" among its irregular forms, so "planner" leads to "plan" and not to "plane".
+    let is_derived = |doing: &String| {
+        lexicon::lemma(doing, Verb).is_some_and(|verb| verb.len() >= SHORTEST_VERB) && lexicon::usage(word).can_be(Noun)
+    };
+    words::stem(doing.filter(is_derived).as_deref().unwrap_or(word))
+}
+
+/// Whether a word is mostly a verb's form in "-ing", which names a subject less often than it just continues a sentence.
+pub(super) fn is_gerund(word: &str) -> bool {
+    word.ends_with("ing") && lexicon::usage(word).can_be(Verb)
+}
+
+fn head(phrase: &str) -> &str {
+    phrase.rsplit(' ').next().unwrap_or(phrase)
 }
 
 fn domain(noun: &str) -> Option<Domain> {

@@ -15,13 +15,15 @@ const MOST_TOPICS: usize = 12_000;
 /// A topic needs one more service for each this many in the catalog.
 const SERVICES_PER_SUPPORTER: usize = 6_000;
 
-/// Below the first aboutness a word is no topic, and from the second it is as good as a category.
-const LEAST_ABOUTNESS: f32 = 1.0;
+/// A noun with less aboutness than this is only mentioned in passing. The bar is low, because a service that few topics
+/// lead to cannot be found by asking.
+const LEAST_ABOUTNESS: f32 = 0.3;
+/// A word that is often no topic needs this much: "following" as against "shipping", "levels" as against "teams".
+const DOUBTFUL_ABOUTNESS: f32 = 0.9;
+/// From this much, a word is as good as a category.
 const FULL_ABOUTNESS: f32 = 2.4;
-/// An abstract word needs this much to stand alone, as "teams" can in a catalog of sports.
-const ABSTRACT_ABOUTNESS: f32 = 1.5;
-/// A word that few services use has had little chance to show what it is about, so less is asked of it.
-const LEEWAY: f32 = 0.55;
+/// What is plainly a verb in more than this share of its uses is no noun in this catalog.
+const VERB_SHARE: f32 = 0.2;
 /// Measures of a rarely used word are pulled toward the catalog's mean, as if by this many more uses.
 const DOUBT: f32 = 5.0;
 const CONCENTRATION_EXPONENT: f32 = 0.3;
@@ -38,7 +40,7 @@ const OUTSIDE_MENTIONS: u32 = 3;
 const ARTICLE_SHARE: f32 = 0.1;
 
 struct Candidate<'a> {
-    stems: &'a Phrase,
+    lemmas: &'a Phrase,
     usage: &'a Usage,
     wording: Wording<'a>,
 }
@@ -47,10 +49,10 @@ struct Candidate<'a> {
 pub(super) fn topics(census: &Census) -> Vec<Topic> {
     let support = 1 + (census.services / SERVICES_PER_SUPPORTER) as u32;
     let supported = census.usages.iter().filter(|(_, usage)| usage.stated >= support);
-    let candidate = |(stems, usage)| Some(Candidate { stems, usage, wording: Wording::commonest(census, usage)? });
+    let candidate = |(lemmas, usage)| Some(Candidate { lemmas, usage, wording: Wording::commonest(census, usage)? });
     let candidates = supported.filter_map(candidate).filter(|candidate| candidate.is_well_formed(census)).collect_vec();
     let fragments: FxHashSet<Phrase> = candidates.iter().flat_map(|candidate| candidate.fragments(census)).collect();
-    let whole = candidates.iter().filter(|candidate| candidate.is_tag() || !fragments.contains(candidate.stems));
+    let whole = candidates.iter().filter(|candidate| candidate.is_tag() || !fragments.contains(candidate.lemmas));
 
     // Synonyms share a sense, and so do the same words in another order. The commonest wording comes first and stays.
     let mut topics = IndexMap::<_, Topic>::new();
@@ -58,7 +60,7 @@ pub(super) fn topics(census: &Census) -> Vec<Topic> {
         whole.sorted_by_key(|candidate| (std::cmp::Reverse(candidate.usage.stated), &candidate.wording.text))
     {
         let (aboutness, singular) = (candidate.aboutness(census), &candidate.wording.singular);
-        if aboutness < LEAST_ABOUTNESS - LEEWAY / (candidate.usage.stated as f32).sqrt() {
+        if aboutness < if nouns::is_gerund(singular) { DOUBTFUL_ABOUTNESS } else { LEAST_ABOUTNESS } {
             continue;
         }
         let sense = nouns::usual_sense(singular).filter(|_| !candidate.wording.is_brand);
@@ -86,14 +88,16 @@ impl Candidate<'_> {
 
     /// Whether it is a noun or noun phrase that means something on its own.
     fn is_well_formed(&self, census: &Census) -> bool {
-        let Self { usage, wording, stems } = self;
+        let Self { usage, wording, lemmas } = self;
         let is_foreign = usage.english / usage.stated as f32 + FOREIGN_GAP < census.english / census.services as f32;
         let is_known = wording.words.iter().all(|word| word.is_english);
         let is_short = wording.singular.chars().count() < 3 && wording.text.chars().any(char::is_lowercase);
         match wording.words.as_slice() {
-            _ if lexicon::is_offensive(&wording.singular) || !parts(stems).all_unique() => false,
+            _ if lexicon::is_offensive(&wording.singular) || !parts(lemmas).all_unique() => false,
+            _ if !self.is_tag() && usage.as_verb as f32 > VERB_SHARE * usage.uses as f32 => false,
             [word] if word.is_abstract => {
-                usage.tagged * 3 >= usage.stated || self.aboutness(census) >= ABSTRACT_ABOUTNESS
+                let is_plural = wording.text != wording.singular && !wording.is_brand;
+                usage.tagged * 3 >= usage.stated || is_plural && self.aboutness(census) >= DOUBTFUL_ABOUTNESS
             }
             _ if self.is_tag() => !says_nothing(&wording.text),
             _ if is_foreign && (!is_known || usage.stated > 2) => false,
@@ -112,20 +116,26 @@ impl Candidate<'_> {
             [_] => true,
             _ if is_known && lexicon::is_word(&wording.singular) => true,
             words => {
-                let alone = parts(stems).filter_map(|stem| census.of_stem(stem as u32)).map(|usage| usage.stated);
+                let alone = parts(lemmas).filter_map(|lemma| census.of_lemma(lemma as u32)).map(|usage| usage.stated);
                 let coheres = usage.stated as f32 >= COHESION * alone.min().unwrap_or(0) as f32;
                 let is_telling = words.iter().any(|word| !word.is_abstract) && words.iter().all(|word| !word.is_empty);
-                coheres && is_telling && usage.described >= usage.stated.min(2) && usage.as_head * 5 >= usage.uses
+                // One use cannot show that words belong together, unless the last of them needs another.
+                let is_established = usage.stated > 1 || matches!(words, [_, last] if last.is_abstract);
+                is_established
+                    && coheres
+                    && is_telling
+                    && usage.described >= usage.stated.min(2)
+                    && usage.as_head * 5 >= usage.uses
             }
         }
     }
 
     /// The phrases one word shorter that seldom occur outside this one.
     fn fragments(&self, census: &Census) -> Vec<Phrase> {
-        let stems = parts(self.stems).map(|stem| stem as u32).collect_vec();
-        let shorter = stems
-            .windows((stems.len() - 1).max(1))
-            .filter(|_| stems.len() > 1)
+        let lemmas = parts(self.lemmas).map(|lemma| lemma as u32).collect_vec();
+        let shorter = lemmas
+            .windows((lemmas.len() - 1).max(1))
+            .filter(|_| lemmas.len() > 1)
             .map(|part| phrase(part.iter().copied()));
         let within =
             |usage: &Usage| self.usage.stated > 2 && self.usage.stated as f32 >= FRAGMENT_SHARE * usage.stated as f32;

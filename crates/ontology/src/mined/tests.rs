@@ -64,7 +64,28 @@ fn a_verb_does_not_join_the_noun_that_it_looks_like() {
         ("Swap a book.", "Travel"),
     ]);
     let fits = [0, 1, 2, 3].map(|slot| topic(&ontology, "book").fit(slot));
-    assert_eq!(fits, [Fit::Declared, Fit::Implied, Fit::Implied, Fit::Stated].map(Some));
+    assert_eq!(fits, [Fit::Declared, Fit::Akin, Fit::Akin, Fit::Stated].map(Some));
+}
+
+#[test]
+fn words_that_only_share_a_stem_stay_apart() {
+    let ontology = mined(&[
+        ("Currency conversions.", ""),
+        ("Recorded conversations.", ""),
+        ("A parcel tracker.", ""),
+        ("It tracks parcels.", ""),
+    ]);
+    let fits = |id| [0, 1, 2, 3].map(|slot| topic(&ontology, id).fit(slot));
+    assert_eq!(fits("conversion"), [Some(Fit::Stated), Some(Fit::Akin), None, None]);
+    assert_eq!(fits("conversation"), [Some(Fit::Akin), Some(Fit::Stated), None, None]);
+    assert_eq!(fits("tracker"), [None, None, Some(Fit::Stated), Some(Fit::Akin)]);
+}
+
+#[test]
+fn no_topic_starts_with_a_verb_or_inside_a_hyphenated_word() {
+    let ontology = mined(&[("Use it to upload photos and up-to-date maps.", ""); 3]);
+    let labels = ontology.topics().map(|(_, topic)| topic.label.as_str()).sorted().collect_vec();
+    assert_eq!(labels, ["Maps", "Photos"]);
 }
 
 #[test]

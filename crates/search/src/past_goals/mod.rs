@@ -93,7 +93,7 @@ impl PastGoals {
             neighbours.extend(self.anonymous.near(&goal, |voter| voter.user == user && scope.allows(voter.slot)));
         }
         let (independence, votes) = (votes::independence(&neighbours), votes::count(neighbours));
-        votes.keys().for_each(|slot| ranking.raise(*slot, 0.0, ""));
+        votes.keys().for_each(|slot| ranking.admit(*slot));
         ranking.fit = ranking.fit.max(match votes.values().map(|vote| vote.close_voters).max() {
             None | Some(0) => Match::None,
             Some(1) => Match::Weak,
