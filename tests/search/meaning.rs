@@ -56,3 +56,12 @@ fn the_encoder_agrees_with_onnxruntime() {
         assert!((similarity - expected).abs() < 0.03, "{similarity} for {text}");
     }
 }
+
+#[test]
+fn a_place_does_not_outweigh_what_a_short_goal_asks_for() {
+    let mut services = catalog();
+    services.push(service("transit", "Maple Transit", "Canadian streetcar and subway times for Ontario"));
+    let server = Signpost::with_model().with_services(&services).serve();
+    assert_eq!(ids(&search(&server.admin(), "somewhere to stay in Toronto"))[0], "stays");
+    assert_eq!(search(&server.admin(), "qwzx vbn")["match"], "none");
+}

@@ -9,15 +9,12 @@ use signpost_language::words;
 
 use crate::expansion::{Expander, Expansion};
 use crate::query::{Origin, Term};
-use crate::{Correction, Index, Query, names, spelling, threads};
+use crate::{Correction, Index, Query, meaning, names, spelling};
 
 /// What a word counts in an intent's action, in a place, and in a date, time, price or quantity.
 const ACTION_WEIGHT: f32 = 0.75;
 const PLACE_WEIGHT: f32 = 0.3;
 const DETAIL_WEIGHT: f32 = 0.15;
-/// At most this many sentences of a goal are embedded one by one, and only those of at least this many words.
-const SENTENCES: usize = 6;
-const SHORTEST_SENTENCE: usize = 3;
 /// At most this many words of a goal are corrected, which bounds the time that nonsense takes.
 const CORRECTIONS: usize = 8;
 
@@ -58,12 +55,13 @@ impl Interpreter<'_> {
         let first_new = query.terms.len();
         query.add_text(&text);
         weigh_roles(&mut query.terms[first_new..], goal, &details);
-        query.mentions.extend(names::mentions(&sentences(&text), &self.index.keywords, self.scope));
+        query.mentions.extend(names::mentions(&meaning::sentences(&text), &self.index.keywords, self.scope));
 
-        let embedder = self.embedder.filter(|_| words::compounds(&text).next().is_some());
+        // An answer such as "cheaper" narrows the goal. With a vector of its own it would be a second goal.
+        let only_narrows = query.vector().is_some() && words::terms(&goal.text_without(|_| true)).is_empty();
+        let embedder = self.embedder.filter(|_| !only_narrows && words::compounds(&text).next().is_some());
         if let Some(embedder) = embedder {
-            let texts: Vec<String> = std::iter::once(wanted.clone()).chain(parts(goal, &wanted)).collect();
-            query.vectors.extend(threads::map(&texts, 1, |text| embedder.embed(&corrected(text))));
+            query.vectors.extend(meaning::vectors(goal, |text| embedder.embed(&corrected(text))));
         }
         if let Some(graph) = &self.concepts {
             let expander = Expander { graph, index: self.index, scope: self.scope, goal: query.vector() };
@@ -88,16 +86,6 @@ impl Interpreter<'_> {
         });
         corrections.take(CORRECTIONS).collect()
     }
-}
-
-/// The parts of a goal that are worth a vector of their own: its steps if it has several, or else its sentences.
-fn parts(goal: &Goal, wanted: &str) -> Vec<String> {
-    if goal.intents.len() > 1 {
-        return goal.steps().iter().map(Goal::wanted_text).collect();
-    }
-    let sentences = Some(sentences(wanted)).filter(|sentences| sentences.len() > 1).unwrap_or_default();
-    let full = sentences.into_iter().filter(|sentence| words::compounds(sentence).count() >= SHORTEST_SENTENCE);
-    full.take(SENTENCES).map(str::to_owned).collect()
 }
 
 /// The terms of a goal's places, dates, times, prices and quantities.
@@ -133,12 +121,4 @@ fn replaced<'a>(text: &str, replacements: impl Iterator<Item = (&'a str, &'a str
 
 fn is_gap(letter: char) -> bool {
     !letter.is_alphanumeric()
-}
-
-fn sentences(text: &str) -> Vec<&str> {
-    let mut after_stop = false;
-    let ends_sentence = move |letter: char| {
-        std::mem::replace(&mut after_stop, matches!(letter, '.' | '?' | '!')) && letter.is_whitespace()
-    };
-    text.split(ends_sentence).map(str::trim).filter(|sentence| !sentence.is_empty()).collect()
 }

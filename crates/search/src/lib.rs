@@ -10,6 +10,7 @@ mod fit;
 mod index;
 mod interpreter;
 mod keywords;
+mod meaning;
 mod names;
 mod passages;
 mod past_goals;

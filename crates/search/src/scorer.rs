@@ -24,7 +24,7 @@ pub const BEST_MEANING: f32 = 10.0;
 const BREADTH: f32 = 9.0;
 const FULL_BREADTH: f32 = 0.2;
 /// For the logarithm of the description's length in bytes, between limits. A short text's vector flatters it.
-const DETAIL: f32 = 0.5;
+const DETAIL: f32 = 0.3;
 const LEAST_DETAIL: u16 = 30;
 const FULL_DETAIL: u16 = 350;
 const DEPRECATED: f32 = -1.5;
