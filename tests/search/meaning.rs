@@ -45,16 +45,30 @@ fn concepts_reach_words_that_the_catalog_lacks() {
 }
 
 #[test]
-fn the_encoder_agrees_with_onnxruntime() {
+fn the_encoder_agrees_with_the_full_model() {
     // Importing fetches the model if it is not there yet.
     Signpost::with_model().with_services(&catalog());
     let embedder = Embedder::load(&dirs::cache_dir().unwrap().join("signpost/all-MiniLM-L6-v2")).unwrap();
-    let (goal, too_long) = (embedder.embed("book a hotel"), "Reserve a room at an inn. ".repeat(40));
-    for (text, expected) in [("somewhere to sleep tonight", 0.332), ("Café menus, 天気予報", 0.298), (&too_long, 0.379)]
-    {
-        let similarity = goal.similarity(&embedder.embed(text));
-        assert!((similarity - expected).abs() < 0.03, "{similarity} for {text}");
+    let too_long = "Reserve a room at an inn. ".repeat(40);
+    // Each text's similarity to those above it, by onnxruntime on the model before it was quantised.
+    let texts: [(&str, &[f32]); 8] = [
+        ("book a hotel", &[]),
+        ("somewhere to sleep tonight", &[0.299]),
+        ("Café menus, 天気予報", &[0.292, 0.223]),
+        ("is it going to rain", &[0.111, 0.261, 0.063]),
+        ("send an invoice to a customer", &[0.116, 0.004, 0.041, 0.098]),
+        ("listStations. Lists measuring stations", &[0.115, 0.012, 0.134, 0.014, 0.052]),
+        ("track a parcel that has not arrived", &[-0.012, -0.050, 0.038, 0.039, 0.272, 0.135]),
+        (&too_long, &[0.394, 0.167, 0.106, -0.002, -0.063, 0.185, -0.075]),
+    ];
+    let (vectors, mut errors) = (texts.map(|(text, _)| embedder.embed(text)), Vec::new());
+    for (vector, (_, expected)) in vectors.iter().zip(texts) {
+        errors
+            .extend(vectors.iter().zip(expected).map(|(above, expected)| (vector.similarity(above) - expected).abs()));
     }
+    let mean = errors.iter().sum::<f32>() / errors.len() as f32;
+    // With the quantised model onnxruntime itself errs by 0.009 on average here, and by 0.034 at most.
+    assert!(mean < 0.015 && errors.iter().all(|error| *error < 0.04), "a mean of {mean} in {errors:?}");
 }
 
 #[test]
