@@ -41,6 +41,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    memory::configure();
     match run(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         // The reader of a pipe, such as `head`, has all that it wants.

@@ -32,7 +32,7 @@ pub async fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let (app, (stop, stopped)) = (App::new(engine.clone())?, oneshot::channel::<()>());
     let mut serving = tokio::spawn(signpost_server::serve(app.clone(), listener, async { drop(stopped.await) }));
     let working = async {
-        memory::sparingly(prepare(engine, args.starter)).await?;
+        prepare(engine, args.starter).await?;
         let _schedule = engine.run_schedule();
         app.open();
         tracing::info!(services = engine.snapshot().catalog.len(), "Signpost is at http://{address}");
@@ -56,7 +56,8 @@ async fn prepare(engine: &Engine, starter: bool) -> anyhow::Result<()> {
         progress::show(async |progress| engine.import_starter(progress).await).await?;
         engine.import_starter_goals().await?;
     }
-    progress::show(async |progress| engine.load(progress).await).await?;
+    memory::sparingly(progress::show(async |progress| engine.load_catalog(progress).await)).await?;
+    progress::show(async |progress| engine.load_history(progress).await).await?;
     if let Some(file) = engine.ensure_admin_key().await? {
         tracing::info!("made an admin key and left it in {}; move it somewhere safe", file.display());
     }

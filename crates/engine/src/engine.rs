@@ -94,6 +94,11 @@ impl Engine {
     /// Loads the model, the catalog and the history, after which every use case can be called.
     pub async fn load(&self, progress: &Progress) -> Result<()> {
         self.load_catalog(progress).await?;
+        self.load_history(progress).await
+    }
+
+    /// Counts the log, which needs the catalog to be loaded.
+    pub async fn load_history(&self, progress: &Progress) -> Result<()> {
         progress.begin("Reading history", 0);
         self.loaded.store(true, Ordering::Release);
         self.catch_up().await

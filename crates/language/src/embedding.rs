@@ -4,9 +4,12 @@ mod attention;
 mod encoder;
 mod gelu;
 mod linear;
+mod table;
 mod vector;
 mod weights;
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -42,15 +45,18 @@ pub struct ModelError {
 }
 
 impl Embedder {
-    /// Loads `model_quantized.onnx` and `tokenizer.json` from a folder.
+    /// Loads `model_quantized.onnx` and `tokenizer.json` from a folder. The first stays open.
     pub fn load(folder: &Path) -> Result<Self, ModelError> {
         let (encoder, model_hash) = read(folder.join(MODEL_FILE), Encoder::read)?;
-        let (tokenizer, tokenizer_hash) = read(folder.join(TOKENIZER_FILE), |bytes| tokenizers::from_bytes(bytes))?;
+        let (tokenizer, tokenizer_hash) = read(folder.join(TOKENIZER_FILE), |_, bytes| tokenizers::from_bytes(bytes))?;
         let identity = format!("minilm-{model_hash:016x}-{tokenizer_hash:016x}");
         Ok(Self { tokenizer: tokenizer.into(), encoder, identity })
     }
 
     /// The meaning of a text's first 128 tokens.
+    ///
+    /// # Panics
+    /// If the model's file has been overwritten in place or has become unreadable. Moving or deleting it is harmless.
     pub fn embed(&self, text: &str) -> Vector {
         let mut options = EncodeOptions::default();
         (options.padding, options.encode_special_tokens) = (Override::Off, true);
@@ -58,7 +64,7 @@ impl Embedder {
         // WordPiece has a token for unknown text, so encoding has no cause to fail.
         let encodings = self.tokenizer.lock().unwrap_or_else(PoisonError::into_inner).encode(text, &options).wait();
         let tokens = encodings.iter().flatten().next().map_or(&[][..], |encoding| encoding.ids());
-        Vector::from_values(&self.encoder.encode(tokens))
+        Vector::from_values(&self.encoder.encode(tokens).expect("the model's file should stay as it was loaded"))
     }
 
     /// Differs whenever the model's files do, so that stored vectors can be keyed on it.
@@ -68,8 +74,9 @@ impl Embedder {
 }
 
 /// What a file holds, and its hash.
-fn read<T, E: ToString>(path: PathBuf, parse: impl Fn(&[u8]) -> Result<T, E>) -> Result<(T, u64), ModelError> {
+fn read<T, E: ToString>(path: PathBuf, parse: impl Fn(File, &[u8]) -> Result<T, E>) -> Result<(T, u64), ModelError> {
     let failed = |cause: String| ModelError { path: path.clone(), cause };
-    let bytes = std::fs::read(&path).map_err(|error| failed(error.to_string()))?;
-    Ok((parse(&bytes).map_err(|error| failed(error.to_string()))?, xxh3_64(&bytes)))
+    let (mut file, mut bytes) = (File::open(&path).map_err(|error| failed(error.to_string()))?, Vec::new());
+    file.read_to_end(&mut bytes).map_err(|error| failed(error.to_string()))?;
+    Ok((parse(file, &bytes).map_err(|error| failed(error.to_string()))?, xxh3_64(&bytes)))
 }

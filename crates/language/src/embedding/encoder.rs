@@ -1,5 +1,9 @@
 //! The six-layer BERT encoder, from tokens to their mean state.
 
+use std::fs::File;
+use std::io;
+use std::sync::{Mutex, PoisonError};
+
 use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_vecmath::{Normalize, NormalizeOptions, Sum, SumSquareSub};
 
@@ -7,53 +11,66 @@ use super::DIMENSIONS;
 use super::attention::attend;
 use super::gelu::Gelu;
 use super::linear::Linear;
-use super::weights::{Result, Table, Weights};
+use super::table::Table;
+use super::weights::{Result, Weights};
 
+const MOST_TOKENS: usize = 128;
 const LAYERS: usize = 6;
 const WIDE_DIMENSIONS: usize = 4 * DIMENSIONS;
 const VARIANCE_FLOOR: f32 = 1e-12;
 
 /// The model's weights.
 pub struct Encoder {
+    file: Mutex<File>,
     words: Table,
-    positions: Table,
-    token_types: Table,
+    /// What each position adds to the word there.
+    positions: Vec<[f32; DIMENSIONS]>,
     norm: Norm,
     layers: Vec<Layer>,
 }
 
 impl Encoder {
-    /// Takes the weights from an ONNX file.
-    pub fn read(bytes: &[u8]) -> Result<Self> {
+    /// Takes the weights from an ONNX file, given all its bytes.
+    pub fn read(mut file: File, bytes: &[u8]) -> Result<Self> {
         let weights = Weights::parse(bytes)?;
+        let (positions, token_types) = (weights.table("position_embeddings")?, weights.table("token_type_embeddings")?);
+        let position = |number| {
+            let mut row = positions.row(&mut file, number)?;
+            add(&mut row, &token_types.row(&mut file, 0)?);
+            Ok(row)
+        };
         Ok(Self {
+            positions: (0..MOST_TOKENS).map(position).collect::<io::Result<_>>().map_err(|error| error.to_string())?,
+            file: file.into(),
             words: weights.table("word_embeddings")?,
-            positions: weights.table("position_embeddings")?,
-            token_types: weights.table("token_type_embeddings")?,
             norm: Norm::read(&weights, "embeddings")?,
             layers: (0..LAYERS).map(|number| Layer::read(&weights, number)).collect::<Result<_>>()?,
         })
     }
 
     /// The sum of the tokens' last states, which points the same way as their mean.
-    pub fn encode(&self, tokens: &[u32]) -> [f32; DIMENSIONS] {
-        let mut states = vec![0.0; tokens.len() * DIMENSIONS];
-        for (position, (state, token)) in states.chunks_exact_mut(DIMENSIONS).zip(tokens).enumerate() {
-            for (table, row) in [(&self.words, *token as usize), (&self.positions, position), (&self.token_types, 0)] {
-                let bytes = table.bytes.as_chunks::<DIMENSIONS>().0.get(row).map_or(&[][..], |bytes| bytes);
-                add(state, bytes.iter().map(|byte| (f32::from(*byte) - table.zero) * table.scale));
-            }
+    pub fn encode(&self, tokens: &[u32]) -> io::Result<[f32; DIMENSIONS]> {
+        const ROOM: usize = 2 * DIMENSIONS + WIDE_DIMENSIONS;
+        // One block of one size for every text. An allocator would keep pages for each of many sizes, on each thread.
+        let (count, mut space) = (tokens.len().min(MOST_TOKENS), Vec::with_capacity(MOST_TOKENS * ROOM));
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        for token in &tokens[..count] {
+            space.extend(self.words.row(&mut file, *token as usize)?);
         }
-        self.norm.apply(&mut states);
-        let (mut narrow, mut wide) = (vec![0.0; states.len()], vec![0.0; tokens.len() * WIDE_DIMENSIONS]);
+        drop(file);
+        space.resize(count * ROOM, 0.0);
+        let (states, spare) = space.split_at_mut(count * DIMENSIONS);
+        let (narrow, wide) = spare.split_at_mut(count * DIMENSIONS);
+        add(states, self.positions.as_flattened());
+        self.norm.apply(states);
         for layer in &self.layers {
-            layer.apply(&mut states, &mut narrow, &mut wide);
+            layer.apply(states, narrow, wide);
         }
         let mut sum = [0.0; DIMENSIONS];
         for state in states.chunks_exact(DIMENSIONS) {
-            add(&mut sum, state.iter().copied());
+            add(&mut sum, state);
         }
-        sum
+        Ok(sum)
     }
 }
 
@@ -85,10 +102,10 @@ impl Layer {
     /// `narrow` and `wide` are space to work in.
     fn apply(&self, states: &mut [f32], narrow: &mut [f32], wide: &mut [f32]) {
         attend(self.attention_input.apply(states, wide), narrow);
-        add(states, self.attention_output.apply(narrow, wide).iter().copied());
+        add(states, self.attention_output.apply(narrow, wide));
         self.attention_norm.apply(states);
         Gelu.map_mut(self.widen.apply(states, wide));
-        add(states, self.narrow.apply(wide, narrow).iter().copied());
+        add(states, self.narrow.apply(wide, narrow));
         self.output_norm.apply(states);
     }
 }
@@ -121,6 +138,6 @@ impl Norm {
     }
 }
 
-fn add(sums: &mut [f32], terms: impl IntoIterator<Item = f32>) {
+fn add(sums: &mut [f32], terms: &[f32]) {
     sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
 }

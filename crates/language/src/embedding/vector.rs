@@ -1,12 +1,13 @@
 //! A direction in the model's space, at one byte a dimension.
 
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
 use super::DIMENSIONS;
 
 /// The meaning of a text. Its bytes are exact, so a stored vector ranks as a fresh one does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Vec<u8>", into = "Vec<u8>")]
+#[serde(try_from = "ByteBuf", into = "ByteBuf")]
 pub struct Vector {
     steps: [i8; DIMENSIONS],
     /// What one step is worth at unit length.
@@ -67,17 +68,17 @@ fn dot(left: &[i8; DIMENSIONS], right: &[i8; DIMENSIONS]) -> i32 {
     left.iter().zip(right).map(|(left, right)| i32::from(*left) * i32::from(*right)).fold(0, i32::wrapping_add)
 }
 
-impl TryFrom<Vec<u8>> for Vector {
+impl TryFrom<ByteBuf> for Vector {
     type Error = &'static str;
 
-    fn try_from(bytes: Vec<u8>) -> Result<Self, Self::Error> {
+    fn try_from(bytes: ByteBuf) -> Result<Self, Self::Error> {
         Self::from_bytes(&bytes).ok_or("a vector has the wrong length")
     }
 }
 
-impl From<Vector> for Vec<u8> {
+impl From<Vector> for ByteBuf {
     fn from(vector: Vector) -> Self {
-        vector.to_bytes()
+        vector.to_bytes().into()
     }
 }
 

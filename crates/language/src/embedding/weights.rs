@@ -3,23 +3,20 @@
 use rten_onnx::onnx::{GraphProto, ModelProto, TensorProto};
 
 use super::linear::Linear;
+use super::table::Table;
 
 /// Why the file is not the expected model.
 pub type Result<T> = std::result::Result<T, String>;
 
-pub struct Weights(GraphProto);
-
-/// Rows of bytes that stand for `(byte - zero) * scale`.
-pub struct Table {
-    pub bytes: Vec<u8>,
-    pub zero: f32,
-    pub scale: f32,
+pub struct Weights<'a> {
+    file: &'a [u8],
+    graph: GraphProto,
 }
 
-impl Weights {
-    pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let model = ModelProto::parse_buf(bytes).map_err(|error| format!("it is not an ONNX file ({error})"))?;
-        model.graph.map(Self).ok_or_else(|| "it holds no graph".to_owned())
+impl<'a> Weights<'a> {
+    pub fn parse(file: &'a [u8]) -> Result<Self> {
+        let model = ModelProto::parse_buf(file).map_err(|error| format!("it is not an ONNX file ({error})"))?;
+        Ok(Self { file, graph: model.graph.ok_or("it holds no graph")? })
     }
 
     /// The embedding table of this name.
@@ -27,13 +24,13 @@ impl Weights {
         let tensor = |suffix| format!("embeddings.{name}.weight_{suffix}");
         let zero = self.tensor(&tensor("zero_point"))?.int32_data.first().ok_or_else(|| lacks(name))?;
         let scale = self.floats(&tensor("scale"), 1)?[0];
-        Ok(Table { bytes: self.bytes(&tensor("quantized"))?, zero: *zero as f32, scale })
+        Table::locate(self.file, &self.bytes(&tensor("quantized"))?, *zero as f32, scale).ok_or_else(|| lacks(name))
     }
 
     /// The dense layer of this name. Its matrix has no name of its own, so it is found through the node that uses it.
     pub fn linear(&self, name: &str, inputs: usize, outputs: usize) -> Result<Linear> {
         let node_name = format!("/{}/MatMul_quant", name.replace('.', "/").replace("layer/", "layer."));
-        let node = self.0.node.iter().find(|node| node.name.as_ref() == Some(&node_name));
+        let node = self.graph.node.iter().find(|node| node.name.as_ref() == Some(&node_name));
         let matrix = node.and_then(|node| node.input.get(1)).ok_or_else(|| lacks(&node_name))?;
         let scales = self.floats(&matrix.replace("_quantized", "_scale"), outputs)?;
         let biases = self.floats(&format!("{name}.bias"), outputs)?;
@@ -54,7 +51,7 @@ impl Weights {
     }
 
     fn tensor(&self, name: &str) -> Result<&TensorProto> {
-        self.0.initializer.iter().find(|tensor| tensor.name.as_deref() == Some(name)).ok_or_else(|| lacks(name))
+        self.graph.initializer.iter().find(|tensor| tensor.name.as_deref() == Some(name)).ok_or_else(|| lacks(name))
     }
 }
 
