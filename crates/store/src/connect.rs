@@ -23,8 +23,7 @@ const CONNECTIONS: u32 = 8;
 const CONNECTION_WAIT: Duration = Duration::from_secs(5);
 
 /// `synchronous = FULL` makes a commit survive a power cut, and `secure_delete` leaves no erased text in free pages.
-/// The busy timeout outlasts the transaction of a large import in another process. Each connection has a page cache of
-/// its own, and the system caches the file as well, so theirs are small.
+/// The busy timeout outlasts the transaction of a large import in another process. The cache starts small.
 const SQLITE_SETUP: &str = "PRAGMA busy_timeout = 60000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; \
     PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -512";
 

@@ -4,7 +4,7 @@ use futures_util::TryStreamExt;
 use sqlx::any::AnyRow;
 use sqlx::{AssertSqlSafe, Row};
 
-use crate::sql::{Session, Value};
+use crate::sql::{Cache, Session, Value};
 use crate::{Result, Store, StoreError};
 
 /// Bounds the memory that a copy holds.
@@ -40,6 +40,7 @@ impl Store {
         if session.run(unused, []).await? == 0 {
             return Err(StoreError::NotEmpty);
         }
+        session.use_cache(Cache::Large).await?;
         let mut copied = 0;
         for (table, names, columns) in TABLES {
             let insert = format!("INSERT INTO {table} ({names}) VALUES {{rows}}");

@@ -85,6 +85,7 @@ async fn a_service_keeps_its_slot_through_edits_and_deletion() {
     write_services(store, services("other", &[("a", "back")], &[])).await;
     assert_eq!(names_since(store, 2).await, [(1, Some("back".into()))]);
     assert_eq!(store.service_ids("other").await.unwrap(), ["a"]);
+    assert_eq!(store.service_count("file").await.unwrap(), 2);
 }
 
 #[tokio::test]

@@ -7,8 +7,11 @@ use futures_util::TryStreamExt;
 use signpost_catalog::{Entry, Service, Slot};
 use sqlx::Row;
 
-use crate::sql::{Session, Value};
+use crate::sql::{Cache, Session, Value, checked};
 use crate::{Clock, Result, Store};
+
+/// From this many services, the index of their ids is far larger than a small cache.
+const LARGE_WRITE: usize = 100_000;
 
 /// A service in its stored form, which is far smaller in memory than the parsed one.
 pub struct Record {
@@ -94,9 +97,14 @@ impl Store {
 
     /// The ids of the services that a source owns.
     pub async fn service_ids(&self, source: &str) -> Result<Vec<String>> {
-        let rows =
-            self.database.rows("SELECT id FROM services WHERE source = $1 AND hash <> 0", [source.into()]).await?;
-        rows.iter().map(|row| Ok(row.try_get(0)?)).collect()
+        let ids = sqlx::query_scalar("SELECT id FROM services WHERE source = $1 AND hash <> 0").bind(checked(source)?);
+        Ok(ids.fetch(&self.database.pool).try_collect().await?)
+    }
+
+    /// How many services a source owns.
+    pub async fn service_count(&self, source: &str) -> Result<usize> {
+        let count = sqlx::query_scalar("SELECT count(*) FROM services WHERE source = $1 AND hash <> 0");
+        Ok(count.bind(checked(source)?).fetch_one(&self.database.pool).await.map(|count: i64| count as usize)?)
     }
 
     /// What committing the write would do.
@@ -114,11 +122,19 @@ pub(crate) async fn write(
     write: ServicesWrite,
     outcome: &mut CatalogOutcome,
 ) -> Result<()> {
+    let is_large = write.put.len() + write.remove.len() > LARGE_WRITE;
+    if is_large {
+        session.use_cache(Cache::Large).await?;
+    }
     let rows = plan(session, clock, write, outcome).await?;
     clock.catalog += i64::from(!rows.is_empty());
     let sql = "INSERT INTO services (slot, id, source, hash, revision, record) VALUES {rows} ON CONFLICT (slot) DO UPDATE \
         SET source = excluded.source, hash = excluded.hash, revision = excluded.revision, record = excluded.record";
-    session.over_rows(sql, rows).await.map(drop)
+    session.over_rows(sql, rows).await?;
+    if is_large {
+        session.use_cache(Cache::Small).await?;
+    }
+    Ok(())
 }
 
 struct Known {

@@ -78,11 +78,22 @@ pub(crate) fn statement(
     values: impl IntoIterator<Item = Value>,
 ) -> Result<Query<'static, Any, AnyArguments>> {
     values.into_iter().try_fold(sqlx::query(sql), |query, value| match value {
-        Value::Text(Some(text)) if text.contains('\0') => Err(StoreError::Nul),
-        Value::Text(text) => Ok(query.bind(text)),
+        Value::Text(text) => Ok(query.bind(text.map(checked).transpose()?)),
         Value::Integer(number) => Ok(query.bind(number)),
         Value::Bytes(bytes) => Ok(query.bind(bytes)),
     })
+}
+
+/// The text, if both databases can hold it.
+pub(crate) fn checked<T: AsRef<str>>(text: T) -> Result<T> {
+    if text.as_ref().contains('\0') { Err(StoreError::Nul) } else { Ok(text) }
+}
+
+/// How much of an SQLite file one connection keeps in memory. The system caches the file as well.
+pub(crate) enum Cache {
+    Small,
+    /// For writing all over a large index.
+    Large,
 }
 
 /// One connection and the dialect it speaks.
@@ -95,6 +106,15 @@ impl Session<'_> {
     /// Runs a statement and returns how many rows it changed.
     pub async fn run(&mut self, sql: &'static str, values: impl IntoIterator<Item = Value>) -> Result<u64> {
         Ok(statement(sql, values)?.execute(&mut *self.connection).await?.rows_affected())
+    }
+
+    /// Sizes the connection's cache.
+    pub async fn use_cache(&mut self, cache: Cache) -> Result<()> {
+        match (self.dialect, cache) {
+            (Dialect::Postgres, _) => Ok(()),
+            (Dialect::Sqlite, Cache::Small) => self.run("PRAGMA cache_size = -512", []).await.map(drop),
+            (Dialect::Sqlite, Cache::Large) => self.run("PRAGMA cache_size = -65536", []).await.map(drop),
+        }
     }
 
     /// Runs `sql` over all the rows, a chunk at a time, with `{rows}` standing for `(a, b), (c, d), ..`.

@@ -106,18 +106,13 @@ impl Engine {
         self.compute(move |engine| {
             let catalog = &engine.snapshot().catalog;
             let scope = catalog.scope(&groups, &filter);
-            let keyed = scope
-                .slots()
-                .filter_map(|slot| catalog.get(slot))
-                .map(|entry| (format!("{}\n{}", entry.service.name, entry.service.id).to_lowercase(), entry));
-            let mut total = 0;
-            let matching = keyed
-                .filter(|(key, _)| wanted.split_whitespace().all(|word| key.contains(word)))
-                .inspect(|_| total += 1);
-            let page = matching
-                .k_smallest_by(offset.min(catalog.len()) + limit, |one, other| one.0.cmp(&other.0))
-                .skip(offset);
-            Ok(ServicePage { services: page.map(|(_, entry)| ServiceOutline::of(entry)).collect(), total })
+            let (words, mut total) = (wanted.split_whitespace().collect_vec(), 0);
+            let entries = scope.slots().filter_map(|slot| catalog.get(slot));
+            let matching = entries.filter(|entry| holds_all(&entry.service, &words)).inspect(|_| total += 1);
+            let first = matching.k_smallest_by(offset.min(catalog.len()) + limit, |one, other| {
+                listing_key(&one.service).cmp(listing_key(&other.service))
+            });
+            Ok(ServicePage { services: first.skip(offset).map(|entry| ServiceOutline::of(entry)).collect(), total })
         })
         .await
     }
@@ -164,4 +159,14 @@ impl Engine {
         self.store.each_service(0, print).await?;
         Ok(written.and_then(|()| output.flush()))
     }
+}
+
+/// Whether the name or the id holds each of these lower-case words.
+fn holds_all(service: &Service, words: &[&str]) -> bool {
+    words.iter().all(|word| [&service.name, &service.id].iter().any(|text| text.to_lowercase().contains(word)))
+}
+
+/// It is read lazily, since most comparisons end at the first letter.
+fn listing_key(service: &Service) -> impl Iterator<Item = char> {
+    service.name.chars().chain(['\n']).chain(service.id.chars()).flat_map(char::to_lowercase)
 }

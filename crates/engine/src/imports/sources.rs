@@ -130,7 +130,7 @@ impl Engine {
     pub async fn list_sources(&self) -> Result<Vec<Source>> {
         let mut sources: Vec<Source> = self.stored_sources().await?.into_values().collect();
         for source in &mut sources {
-            source.services = self.store.service_ids(&source.name).await?.len();
+            source.services = self.store.service_count(&source.name).await?;
         }
         Ok(sources)
     }
