@@ -55,6 +55,19 @@ fn an_api_gets_a_curl_line_and_a_list_of_what_is_still_needed() {
     assert_eq!(each(&ready["missing"], "name"), ["chain", "credential"]);
 }
 
+#[test]
+fn a_body_is_sent_as_a_form_when_the_operation_takes_one() {
+    let curl = |format: &str| {
+        let mut api =
+            service("rest", "POST", "/search", &[input("city", "", "body", true), input("adults", "", "body", true)]);
+        api["operations"][0]["body"] = json!(format);
+        request(api, "a hotel in Paris, Texas for two")["curl"].clone()
+    };
+    let start = "curl -X POST 'https://inns.example/v1/search'";
+    assert_eq!(curl("form"), format!("{start} -d 'city=Paris%2C+TX&adults=2'"));
+    assert_eq!(curl("multipart"), format!("{start} --form-string 'city=Paris, TX' --form-string 'adults=2'"));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_shell_reads_the_curl_line_as_the_words_that_were_meant() {

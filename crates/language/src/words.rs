@@ -68,6 +68,11 @@ fn continues_in_lower_case(text: &str) -> bool {
     text.chars().skip(1).take(2).filter(|letter| letter.is_lowercase()).count() == 2
 }
 
+/// The last word of a phrase, which in English is mostly the one that the others describe.
+pub fn head(phrase: &str) -> &str {
+    phrase.rsplit(' ').next().unwrap_or(phrase)
+}
+
 /// The term that stands for a word in any letter case, unless it is a stop word.
 pub fn term(word: &str) -> Option<String> {
     let word = word.to_lowercase();

@@ -17,5 +17,12 @@ pub mod services;
 pub mod tasks;
 
 mod asking;
+mod error;
+mod examples;
+mod numbers;
+mod untried;
 
 pub use asking::Asking;
+pub use error::TooLittleData;
+pub use examples::Examples;
+pub use untried::untried;

@@ -1,20 +1,18 @@
 //! Ordering questions, in a dialog and as suggestions.
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use signpost_catalog::{Scope, Slot};
 use signpost_ontology::{Ontology, Topic, TopicIndex};
 
 use crate::Asking;
-use crate::features::{Feature, Row, add_crowd, add_habits, as_list, quality_of_service, share};
+use crate::features::{Feature, OWN_SMOOTHING, Row, add_crowd, add_habits, as_list, quality_of_service, share};
 use crate::graph::Vertex;
 use crate::history::Past;
+use crate::numbers::leaders;
 use crate::ranking::Ranker;
 
 /// How many of a topic's services its quality of service is taken from.
 const QUALITY_SAMPLE: usize = 8;
-/// How many passes the prior of an edge's share is worth.
-const EDGE_SMOOTHING: f32 = 3.0;
 
 /// What a dialog's belief says about a question.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -77,8 +75,8 @@ impl<'a> Questions<'a> {
     /// Their positions, best first. Ties go by id, so the order given does not matter.
     pub fn order(&self, ranker: &Ranker) -> Vec<usize> {
         let scores = ranker.scores(&as_list(&self.rows));
-        let id = |at: usize| &self.topics[at].id;
-        (0..scores.len()).sorted_by(|&a, &b| scores[b].total_cmp(&scores[a]).then_with(|| id(a).cmp(id(b)))).collect()
+        let keys = self.topics.iter().enumerate().map(|(at, topic)| (&topic.id, at));
+        leaders(keys.zip(scores), self.topics.len()).map(|(_, at)| at).collect()
     }
 
     /// The topic at a position.
@@ -145,7 +143,7 @@ pub(crate) fn children<'a>(ontology: &'a Ontology, scope: &Scope, parent: Option
 fn set_edges(rows: &mut [Row], feature: Feature, prior: Feature, passes: impl Iterator<Item = u32> + Clone) {
     let total = passes.clone().sum::<u32>() as f32;
     for (row, passes) in rows.iter_mut().zip(passes) {
-        row[feature] = share(passes as f32, total, row[prior], EDGE_SMOOTHING);
+        row[feature] = share(passes as f32, total, row[prior], OWN_SMOOTHING);
     }
 }
 

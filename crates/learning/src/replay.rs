@@ -2,22 +2,20 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rustc_hash::{FxHashMap, FxHashSet};
 use signpost_catalog::{Catalog, Filter, Groups, Scope};
-use signpost_ontology::{Ontology, TopicIndex};
+use signpost_ontology::{Ontology, Topic, TopicIndex};
 
-use crate::Asking;
-use crate::features::{Row, as_list, built_in_ranker, feature_names};
 use crate::graph::Vertex;
 use crate::history::{History, Past, Pause, Pick};
 use crate::process::{ProcessModel, Recipe};
 use crate::questions::{Candidate, Questions, Trail, children};
-use crate::ranking::{Lists, Ranker};
+use crate::ranking::Lists;
 use crate::services::Services;
+use crate::{Asking, Examples, TooLittleData};
 
 /// The latest part of the log, one in this many events, is held out to judge what was learned from the rest.
 const HELD_OUT: usize = 5;
@@ -32,9 +30,6 @@ const LONGEST_OVERLOOKED: usize = 3;
 const MOST_PROCESS_EVENTS: usize = 20_000;
 /// A longer run is cut, so that taking in the earlier events stays cheap.
 const LONGEST_RUN: usize = 16;
-/// A long list keeps its wanted rows, this many of the likeliest others, and a sample of the rest.
-const LIKELIEST_ROWS: usize = 16;
-const SAMPLED_ROWS: usize = 12;
 
 /// The picks to learn from.
 #[derive(Default)]
@@ -43,6 +38,7 @@ pub struct Log {
     users: FxHashSet<Arc<str>>,
 }
 
+/// A pick, whose it was, and the dialog that led to it.
 pub(crate) struct Use {
     pub user: Arc<str>,
     pub pick: Pick,
@@ -68,21 +64,6 @@ pub struct Replay<'a> {
     cut: usize,
 }
 
-/// Lists from the earlier events, to train on, and from the later ones, to judge by.
-pub struct Examples {
-    pub earlier: Lists,
-    pub later: Lists,
-    /// How many of the earlier lists are turns of real dialogs.
-    pub dialog_turns: usize,
-    /// Whose each later list is.
-    pub(crate) users: Vec<Arc<str>>,
-    /// The question of each later row. Lists of services have none.
-    pub(crate) vertices: Vec<Vertex>,
-    /// How many later events gave no list of services, because the one used was not a candidate.
-    pub(crate) missed: usize,
-    likelihood: Ranker,
-}
-
 impl<'a> Replay<'a> {
     /// Orders the log by time, and by user within a second, so that interleaving changes nothing.
     pub fn new(catalog: &'a Catalog, ontology: &'a Ontology, log: Log) -> Self {
@@ -104,24 +85,18 @@ impl<'a> Replay<'a> {
     }
 
     /// Lists of questions: each turn of a dialog, or else the choices along the service's topic path.
-    pub fn questions(&self) -> Examples {
+    pub fn questions(&self) -> Result<Examples, TooLittleData> {
         let mut siblings: FxHashMap<Option<TopicIndex>, Vec<Candidate>> = FxHashMap::default();
         let mut random = StdRng::seed_from_u64(0);
-        self.replay(MOST_QUESTION_EVENTS, |moment, examples| {
-            let (Moment { asking, past, used, .. }, mut lists) = (moment, dialog_lists(moment));
+        let teach = |moment: &Moment, examples: &mut Examples| {
+            let mut lists = dialog_lists(moment);
             examples.dialog_turns += if moment.is_later { 0 } else { lists.len() };
-            if lists.is_empty()
-                && let Some(entry) = self.catalog.get(used.pick.slot)
-            {
-                let path = self.ontology.path_to(entry.slot, &entry.service);
-                let deeper = path.split_last().and_then(|(_, parents)| parents.choose(&mut random));
-                let deeper = deeper
-                    .filter(|_| is_among(MOST_DEEPER_EVENTS, self.uses.len().min(MOST_QUESTION_EVENTS), &mut random));
-                for parent in std::iter::once(None).chain(deeper.copied().map(Some)) {
+            if lists.is_empty() {
+                for parent in self.steps_taught(&moment.used.pick, &mut random) {
                     let candidates =
                         siblings.entry(parent).or_insert_with(|| children(self.ontology, &self.scope, parent));
-                    let questions = Questions::describe(asking, past, parent, candidates, false);
-                    let wanted = (0..candidates.len()).map(|at| leads_to(&questions, at, &used.pick)).collect();
+                    let questions = Questions::describe(&moment.asking, &moment.past, parent, candidates, false);
+                    let wanted = candidates.iter().map(|one| leads_to(one.topic, &moment.used.pick)).collect();
                     lists.push((questions, wanted));
                 }
             }
@@ -129,12 +104,22 @@ impl<'a> Replay<'a> {
                 let kept = examples.add(moment, &questions.rows, &wanted);
                 examples.vertices.extend(kept.into_iter().map(|at| Vertex::of(&questions.topic(at).id)));
             }
-        })
+        };
+        self.replay(MOST_QUESTION_EVENTS, teach).enough()
+    }
+
+    /// The topics among whose children a pick chose: the top level, and now and then one further down its path.
+    fn steps_taught(&self, pick: &Pick, random: &mut StdRng) -> Vec<Option<TopicIndex>> {
+        let Some(entry) = self.catalog.get(pick.slot) else { return Vec::new() };
+        let path = self.ontology.path_to(entry.slot, &entry.service);
+        let deeper = path.split_last().and_then(|(_, parents)| parents.choose(random));
+        let deeper = deeper.filter(|_| is_among(MOST_DEEPER_EVENTS, self.uses.len().min(MOST_QUESTION_EVENTS), random));
+        std::iter::once(None).chain(deeper.copied().map(Some)).collect()
     }
 
     /// Lists of services: the candidates that would have been ranked just before each event.
-    pub fn services(&self, process: &ProcessModel) -> Examples {
-        self.replay(MOST_SERVICE_EVENTS, |moment, examples| add_services(moment, process, examples))
+    pub fn services(&self, process: &ProcessModel) -> Result<Examples, TooLittleData> {
+        self.replay(MOST_SERVICE_EVENTS, |moment, examples| add_services(moment, process, examples)).enough()
     }
 
     /// The later of those lists alone.
@@ -174,14 +159,16 @@ impl<'a> Replay<'a> {
 }
 
 /// The moment just before a service was used.
-struct Moment<'a> {
+pub(crate) struct Moment<'a> {
     asking: Asking<'a>,
     past: Past<'a>,
-    used: &'a Use,
-    is_later: bool,
+    pub used: &'a Use,
+    /// Whether it is among the held-out events.
+    pub is_later: bool,
 }
 
-/// Whether one of `all` things is drawn, if about `some` of them are to be. A fixed stride could beat in time with a habit.
+/// Whether one of `all` things is drawn, if about `some` of them are to be. A fixed stride could beat in time with a
+/// habit.
 fn is_among(some: usize, all: usize, random: &mut StdRng) -> bool {
     random.random_range(0..all) < some
 }
@@ -207,8 +194,7 @@ fn add_services(moment: &Moment, process: &ProcessModel, examples: &mut Examples
     examples.add(moment, &services.rows, &wanted);
 }
 
-fn leads_to(questions: &Questions, at: usize, pick: &Pick) -> bool {
-    let topic = questions.topic(at);
+fn leads_to(topic: &Topic, pick: &Pick) -> bool {
     topic.fit(pick.slot) >= Some(topic.belonging())
 }
 
@@ -229,46 +215,4 @@ pub(crate) fn runs(uses: &[Use]) -> Vec<Vec<&Pick>> {
         }
     }
     runs
-}
-
-impl Examples {
-    fn new() -> Self {
-        let (earlier, later) = (Lists::new(feature_names()), Lists::new(feature_names()));
-        Self {
-            earlier,
-            later,
-            dialog_turns: 0,
-            users: Vec::new(),
-            vertices: Vec::new(),
-            missed: 0,
-            likelihood: built_in_ranker(),
-        }
-    }
-
-    /// Adds a list, unless it has nothing to tell apart. Returns the positions of the rows kept in a later list.
-    fn add(&mut self, &Moment { used, is_later, .. }: &Moment, rows: &[Row], wanted: &[bool]) -> Vec<usize> {
-        let (right, mut wrong): (Vec<usize>, Vec<usize>) = (0..rows.len()).partition(|at| wanted[*at]);
-        if right.is_empty() || wrong.is_empty() {
-            return Vec::new();
-        }
-        let mut kept = right.into_iter().map(|at| (at, 1.0)).collect_vec();
-        if wrong.len() > LIKELIEST_ROWS + SAMPLED_ROWS {
-            let scores = self.likelihood.scores(&as_list(rows));
-            wrong.sort_by(|a, b| scores[*b].total_cmp(&scores[*a]));
-            let rest = wrong.split_off(LIKELIEST_ROWS);
-            let mut random = StdRng::seed_from_u64(used.pick.second() as u64 ^ rows.len() as u64);
-            kept.extend(
-                rest.sample(&mut random, SAMPLED_ROWS).map(|at| (*at, rest.len() as f32 / SAMPLED_ROWS as f32)),
-            );
-        }
-        kept.extend(wrong.into_iter().map(|at| (at, 1.0)));
-        let sample = kept.iter().map(|(at, stands_for)| (&rows[*at], u8::from(wanted[*at]), *stands_for));
-        if !is_later {
-            self.earlier.push_sample(sample);
-            return Vec::new();
-        }
-        self.later.push_sample(sample);
-        self.users.push(used.user.clone());
-        kept.into_iter().map(|(at, _)| at).collect()
-    }
 }

@@ -1,7 +1,5 @@
 //! The services that a user is likely to need next.
 
-use std::cmp::Reverse;
-
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use signpost_catalog::Slot;
@@ -9,6 +7,7 @@ use signpost_catalog::Slot;
 use crate::Asking;
 use crate::features::{Feature, Row, add_crowd, add_habits, add_kinship, as_list, quality_of_service};
 use crate::history::{Past, Sort};
+use crate::numbers::{highest, leaders, odds, shares};
 use crate::process::ProcessModel;
 use crate::ranking::Ranker;
 
@@ -16,7 +15,10 @@ use crate::ranking::Ranker;
 pub const MOST_SUGGESTIONS: usize = 100;
 /// How many of the user's own services, latest first, are considered.
 const MOST_OWN: usize = 300;
+/// About how many distinct services everyone's samples hold.
 const EXPECTED_FAVOURITES: usize = 3000;
+/// Until a ranker is trained, a service's chance follows the user's habit, and this much its plain frequency.
+const FREQUENCY_WEIGHT: f32 = 0.1;
 /// A share must be this many times its prior to be given as a reason.
 const NOTABLE_LIFT: f32 = 1.3;
 /// Keeps a small sample from outweighing a large one when favourites are chosen.
@@ -53,24 +55,19 @@ impl Services {
     pub fn rank(&self, ranker: &Ranker) -> Vec<Suggestion> {
         let list = as_list(&self.rows);
         let scores = ranker.scores(&list);
-        let odds: Vec<f32> = match ranker.log_odds(&list) {
-            Some(logs) => {
-                let highest = logs.iter().copied().fold(f32::MIN, f32::max);
-                logs.iter().map(|log| (log - highest).exp()).collect()
+        let chances = match ranker.log_odds(&list) {
+            Some(logs) => shares(odds(&logs)),
+            None => {
+                shares(self.rows.iter().map(|row| row[Feature::Habit] + FREQUENCY_WEIGHT * row[Feature::VertexPasses]))
             }
-            None => self.rows.iter().map(|row| row[Feature::Habit] + row[Feature::VertexPasses] / 10.0).collect(),
         };
-        let total: f32 = odds.iter().sum();
-        let suggest = |at: usize| Suggestion {
-            slot: self.slots[at],
-            score: scores[at],
-            chance: odds[at] / total,
+        let suggest = |((slot, at), score): ((Slot, usize), f32)| Suggestion {
+            slot,
+            score,
+            chance: chances[at],
             reason: reason(&self.rows[at], self.in_run),
         };
-        (0..self.slots.len())
-            .map(suggest)
-            .sorted_by(|a, b| b.score.total_cmp(&a.score).then(a.slot.cmp(&b.slot)))
-            .collect()
+        highest(self.slots.iter().copied().zip(0..).zip(scores), self.slots.len()).into_iter().map(suggest).collect()
     }
 
     fn describe(asking: &Asking, past: &Past, process: Option<&ProcessModel>, slots: Vec<Slot>) -> Self {
@@ -100,13 +97,13 @@ fn own(asking: &Asking, past: &Past) -> impl Iterator<Item = Slot> {
 
 /// The services with the largest shares of everyone's picks, summed over the settings that hold.
 fn favourites(asking: &Asking, past: &Past) -> impl Iterator<Item = Slot> {
-    let mut shares = FxHashMap::<Slot, u64>::with_capacity_and_hasher(EXPECTED_FAVOURITES, Default::default());
+    let mut votes = FxHashMap::<Slot, f32>::with_capacity_and_hasher(EXPECTED_FAVOURITES, Default::default());
     for setting in past.settings() {
         let sample = || asking.history.crowd.sample(setting).filter(|slot| asking.scope.allows(*slot));
-        let vote = u64::from(u32::MAX) / (sample().count() + SAMPLE_DAMPING) as u64;
-        sample().for_each(|slot| *shares.entry(slot).or_default() += vote);
+        let vote = 1.0 / (sample().count() + SAMPLE_DAMPING) as f32;
+        sample().for_each(|slot| *votes.entry(slot).or_default() += vote);
     }
-    shares.into_iter().map(|(slot, share)| (Reverse(share), slot)).k_smallest(MOST_SUGGESTIONS).map(|(_, slot)| slot)
+    leaders(votes, MOST_SUGGESTIONS)
 }
 
 /// The circumstance that raises the service most.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 use signpost_language::lexicon::{Domain, PartOfSpeech};
+use signpost_language::words;
 
 use crate::wordnet::WordNet;
 
@@ -53,7 +54,7 @@ impl Countability {
 
     /// Whether a noun, or the last word of a phrase, is more often bare than counted.
     pub fn is_mass(&self, noun: &str, domain: Domain) -> bool {
-        let head = noun.rsplit(' ').next().unwrap_or(noun);
+        let head = words::head(noun);
         let Evidence { counted, bare } = self.0.get(head).copied().unwrap_or_default();
         let abstract_ending =
             ["ing", "ness", "ism", "ics", "ware", "ology", "graphy"].iter().any(|end| head.ends_with(end));

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 use itertools::Itertools;
+use serde::Deserialize;
+use serde::de::value::{Error, U32Deserializer};
 use signpost_language::concepts::{Direction, Relation};
 use signpost_language::lexicon::{Domain, Link, PartOfSpeech, SenseId, SenseRecord, WordRecord, encode_senses};
 use signpost_language::table;
@@ -25,39 +27,8 @@ const OFFENSIVE_DEFINITIONS: [&str; 9] = [
     "vulgar slang",
     "pejorative term",
 ];
-/// WordNet's noun files, numbered from this one, are in the order of [`DOMAINS`].
+/// WordNet's noun files, numbered from this one, are in the order of [`Domain`]'s variants.
 const FIRST_NOUN_FILE: usize = 3;
-const DOMAINS: [Domain; 26] = {
-    use Domain::*;
-    [
-        General,
-        Act,
-        Animal,
-        Artifact,
-        Attribute,
-        Body,
-        Cognition,
-        Communication,
-        Event,
-        Feeling,
-        Food,
-        Group,
-        Location,
-        Motive,
-        NaturalObject,
-        Person,
-        Phenomenon,
-        Plant,
-        Possession,
-        Process,
-        Quantity,
-        Relation,
-        Shape,
-        State,
-        Substance,
-        Time,
-    ]
-};
 
 /// The bytes of the word table and of the sense table.
 pub fn compile(wordnet: &WordNet) -> Result<(Vec<u8>, Vec<u8>)> {
@@ -165,7 +136,8 @@ fn shipped_words<'a>(wordnet: &WordNet, (part, _): Address, synset: &'a Synset) 
 
 fn domain(synset: &Synset) -> Domain {
     let position = synset.lexicographer_file.checked_sub(FIRST_NOUN_FILE);
-    position.and_then(|at| DOMAINS.get(at)).copied().unwrap_or(Domain::General)
+    let variant = |at: usize| Domain::deserialize(U32Deserializer::<Error>::new(at as u32)).ok();
+    position.and_then(variant).unwrap_or(Domain::General)
 }
 
 fn link(pointer: &Pointer, ids: &HashMap<Address, SenseId>) -> Option<Link> {

@@ -9,13 +9,17 @@ use super::{Position, Unreadable};
 
 pub(super) const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 
+/// What `source` holds, as a stream, out of its gzip wrapping if it has one.
+pub fn unpacking<'a>(mut source: impl BufRead + 'a) -> io::Result<Box<dyn Read + 'a>> {
+    let is_packed = source.fill_buf()?.starts_with(GZIP_MAGIC);
+    Ok(if is_packed { Box::new(MultiGzDecoder::new(source)) } else { Box::new(source) })
+}
+
 /// All that `source` holds, out of its gzip wrapping if it has one. More than `max_bytes` is an error of the kind
 /// [`io::ErrorKind::FileTooLarge`].
-pub fn unpack(mut source: impl BufRead, max_bytes: u64) -> io::Result<Vec<u8>> {
-    let is_packed = source.fill_buf()?.starts_with(GZIP_MAGIC);
-    let source: Box<dyn Read> = if is_packed { Box::new(MultiGzDecoder::new(source)) } else { Box::new(source) };
+pub fn unpack(source: impl BufRead, max_bytes: u64) -> io::Result<Vec<u8>> {
     let mut content = Vec::new();
-    source.take(max_bytes.saturating_add(1)).read_to_end(&mut content)?;
+    unpacking(source)?.take(max_bytes.saturating_add(1)).read_to_end(&mut content)?;
     if content.len() as u64 > max_bytes {
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is over the limit of {max_bytes} bytes")));
     }

@@ -31,7 +31,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-pub use content::{text, unpack};
+pub use content::{text, unpack, unpacking};
 pub use documents::read_value;
 pub use input::{Input, SavedSet, Sibling, stem_and_extension};
 pub use mcp::RegistryStatus;

@@ -1,12 +1,12 @@
 //! The concept graph that expands queries: the built-in excerpt, or a ConceptNet dump that the operator has loaded.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufReader, Read};
 use std::path::PathBuf;
 
-use flate2::bufread::MultiGzDecoder;
 use parking_lot::RwLock;
 use serde::Serialize;
+use signpost_catalog::formats;
 use signpost_language::concepts::{Assertions, ConceptGraph};
 use signpost_store::DocumentWrite;
 
@@ -17,7 +17,6 @@ const KEY: &str = "conceptnet";
 const OFFICIAL_DUMP: &str =
     "https://s3.amazonaws.com/conceptnet/downloads/2019/edges/conceptnet-assertions-5.7.0.csv.gz";
 const OFFICIAL_SHA256: &str = "accd65fe94038584295574ddc26e1500c1919c8c4532bf771811cafd0948af7e";
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 #[derive(Default)]
 pub(crate) struct State(RwLock<ConceptGraph>);
@@ -39,7 +38,7 @@ pub struct LoadedConcepts {
 
 impl Engine {
     /// The graph that search expands goals with.
-    pub fn concept_graph(&self) -> ConceptGraph {
+    pub(crate) fn concept_graph(&self) -> ConceptGraph {
         self.concepts.0.read().clone()
     }
 
@@ -89,11 +88,8 @@ fn read(path: Option<PathBuf>, progress: Progress) -> Result<Assertions, Box<dyn
         None => (0, Box::new(std::io::stdin())),
     };
     progress.begin("Reading ConceptNet", size);
-    let mut bytes = BufReader::new(Counted { source, progress });
-    Ok(match bytes.fill_buf()?.starts_with(&GZIP_MAGIC) {
-        true => Assertions::read_dump(BufReader::new(MultiGzDecoder::new(bytes)))?,
-        false => Assertions::read_dump(bytes)?,
-    })
+    let dump = formats::unpacking(BufReader::new(Counted { source, progress }))?;
+    Ok(Assertions::read_dump(BufReader::new(dump))?)
 }
 
 /// Reports the bytes that pass through it.

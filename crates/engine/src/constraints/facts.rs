@@ -78,7 +78,7 @@ fn by_capacity(quantity: &Quantity, service: &Service) -> Option<Evidence> {
 fn by_credential(term: &str, service: &Service) -> Option<Evidence> {
     let auth = service.auth.as_deref()?;
     let needs = || format!("Needs a credential ({})", auth.replace('_', " "));
-    match term.rsplit(' ').next()? {
+    match words::head(term) {
         word if CREDENTIALS.contains(&word) => Some(verdict(auth == "none", "Needs no credential".to_owned(), needs())),
         word => auth.starts_with(word).then(|| (CONTRADICTS, needs())),
     }

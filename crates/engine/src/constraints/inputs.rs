@@ -115,10 +115,7 @@ fn value_of(detail: Detail, goal: &Goal, context: &Context) -> Option<Value> {
         Detail::Longitude => number(place(goal.whereabouts())?.longitude?),
         Detail::FirstDay => Some(goal.dates()?.date.to_string().into()),
         Detail::LastDay => Some(goal.dates()?.until?.to_string().into()),
-        Detail::Time => goal.constraints.iter().find_map(|found| match found.value {
-            goal::Value::Times(times) => Some(times.time.strftime("%H:%M").to_string().into()),
-            _ => None,
-        }),
+        Detail::Time => Some(goal.times()?.time.strftime("%H:%M").to_string().into()),
         Detail::HighestPrice => number(price?.max?),
         Detail::LowestPrice => number(price.filter(|price| price.min != price.max)?.min?),
         Detail::Amount => number(price.filter(|price| price.min == price.max)?.min?),

@@ -100,14 +100,17 @@ fn by_distance(wanted: &Place, position: (f64, f64)) -> Option<Evidence> {
 }
 
 fn by_area(wanted: &Place, areas: &[Place]) -> Option<Evidence> {
-    let judge = |area: &Place| match () {
-        _ if wanted.contains(area) => Some((IS_THERE, format!("Is in {}", area.name))),
-        _ if area.contains(wanted) => Some((SERVES_AREA, format!("Serves {}", area.name))),
-        _ => area.position().and_then(|position| by_distance(wanted, position)).or_else(|| {
-            // Only two places that are both on the map can be known to differ.
-            (wanted.country.is_some() && area.country.is_some())
-                .then(|| (CONTRADICTS, format!("Serves {}, not {}", area.name, wanted.name)))
-        }),
+    let judge = |area: &Place| {
+        if wanted.contains(area) {
+            return Some((IS_THERE, format!("Is in {}", area.name)));
+        }
+        if area.contains(wanted) {
+            return Some((SERVES_AREA, format!("Serves {}", area.name)));
+        }
+        // Only two places that are both on the map can be known to differ.
+        let differs = wanted.country.is_some() && area.country.is_some();
+        let elsewhere = || differs.then(|| (CONTRADICTS, format!("Serves {}, not {}", area.name, wanted.name)));
+        area.position().and_then(|position| by_distance(wanted, position)).or_else(elsewhere)
     };
     let verdicts: Vec<_> = areas.iter().map(judge).collect();
     let is_certain = verdicts.iter().all(Option::is_some);

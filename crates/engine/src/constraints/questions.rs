@@ -7,6 +7,8 @@ use signpost_language::{lexicon, words};
 /// Topics at the two ends of the price scale.
 const CHEAP: &[&str] = &["budget", "cheap", "economy", "affordable"];
 const COSTLY: &[&str] = &["luxury", "premium", "upscale"];
+/// A label of up to this many letters, such as "SMS", is also the code of some airport or state.
+const LONGEST_CODE: usize = 3;
 
 /// The answer that the goal has already given to "Do you prefer `label`?", if it has given one.
 pub fn settles(goal: &Goal, label: &str) -> Option<bool> {
@@ -34,7 +36,7 @@ fn answer(constraint: &Constraint, label: &str) -> Option<bool> {
 
 fn about_place(wanted: &Place, label: &str) -> Option<bool> {
     let key = places::key(label);
-    let is_ordinary_word = lexicon::is_word(&key) && !lexicon::is_name(&key) || key.len() <= 3;
+    let is_ordinary_word = lexicon::is_ordinary_word(&key) || key.len() <= LONGEST_CODE;
     let topic = places::find(label).into_iter().next().filter(|_| !is_ordinary_word && wanted.country.is_some())?;
     // A place inside the one named is still worth asking about.
     if topic.contains(wanted) { Some(true) } else { (!wanted.contains(&topic)).then_some(false) }

@@ -1,18 +1,19 @@
 //! A request that is ready to send: an operation with the goal's details filled in.
 
+use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use signpost_catalog::{Context, Operation, Parameter, Place, Service};
+use signpost_catalog::{BodyFormat, Context, Operation, Parameter, Place, Service};
 use signpost_language::goal::Goal;
-use url::Url;
+use url::{Url, form_urlencoded};
 use utoipa::ToSchema;
 
 use super::inputs;
 
 /// Everything but RFC 3986's unreserved characters.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-/// These are not called with a plain HTTP request and a JSON body.
+/// These are not called with a plain HTTP request.
 const OTHER_PROTOCOLS: [&str; 4] = ["soap", "mcp", "graphql", "grpc"];
 
 /// How to call an operation for a goal.
@@ -71,6 +72,7 @@ struct HttpRequest<'a> {
     url: Url,
     headers: Vec<String>,
     body: Map<String, Value>,
+    format: BodyFormat,
 }
 
 impl<'a> HttpRequest<'a> {
@@ -84,7 +86,7 @@ impl<'a> HttpRequest<'a> {
         };
         let url =
             Url::parse(path).ok().or_else(below_endpoint).filter(|url| matches!(url.scheme(), "http" | "https"))?;
-        let mut request = Self { method, url, headers: Vec::new(), body: Map::new() };
+        let mut request = Self { method, url, headers: Vec::new(), body: Map::new(), format: operation.body };
         for (input, value) in arguments {
             request.add(input, value);
         }
@@ -92,8 +94,8 @@ impl<'a> HttpRequest<'a> {
     }
 
     fn add(&mut self, input: &Parameter, value: &Value) {
-        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let usual = if matches!(self.method, "GET" | "DELETE") { Place::Query } else { Place::Body };
+        let text = as_text(value);
+        let usual = if matches!(self.method, "GET" | "HEAD" | "DELETE") { Place::Query } else { Place::Body };
         match input.place.unwrap_or(usual) {
             // The address is parsed before any value goes in, so that a value can never change the host.
             Place::Path => {
@@ -116,8 +118,11 @@ impl<'a> HttpRequest<'a> {
         if self.url.as_str().contains(['[', '{']) {
             words.push("--globoff".to_owned());
         }
-        if self.method != "GET" {
-            words.push(format!("-X {}", self.method));
+        match self.method {
+            "GET" => {}
+            // With `-X HEAD`, curl would wait for a body.
+            "HEAD" => words.push("--head".to_owned()),
+            method => words.push(format!("-X {method}")),
         }
         words.push(quoted(self.url.as_str()));
         words.extend(self.headers.iter().map(|header| format!("-H {}", quoted(header))));
@@ -126,14 +131,29 @@ impl<'a> HttpRequest<'a> {
             Some("basic") => words.push("-u 'USER:PASSWORD'".to_owned()),
             _ => {}
         }
-        if !self.body.is_empty() {
-            words.push(format!(
-                "-H 'Content-Type: application/json' -d {}",
-                quoted(&Value::Object(self.body).to_string())
-            ));
-        }
+        words.extend((!self.body.is_empty()).then(|| body_options(self.body, self.format)));
         words.join(" ")
     }
+}
+
+/// The options with which curl sends these fields. None of them reads a file for a value that begins with `@`.
+fn body_options(fields: Map<String, Value>, format: BodyFormat) -> String {
+    let texts = fields.iter().map(|(name, value)| (name, as_text(value)));
+    match format {
+        BodyFormat::Json => {
+            format!("-H 'Content-Type: application/json' -d {}", quoted(&Value::Object(fields).to_string()))
+        }
+        BodyFormat::Form => {
+            format!("-d {}", quoted(&form_urlencoded::Serializer::new(String::new()).extend_pairs(texts).finish()))
+        }
+        BodyFormat::Multipart => {
+            texts.map(|(name, text)| format!("--form-string {}", quoted(&format!("{name}={text}")))).join(" ")
+        }
+    }
+}
+
+fn as_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 fn placeholder(name: &str) -> String {

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use signpost_catalog::Slot;
-use signpost_learning::Asking;
 use signpost_learning::history::{History, Situation};
 use signpost_learning::questions::{Candidate, Questions};
 use signpost_learning::services::Services;
+use signpost_learning::{Asking, untried};
 use signpost_search::{Candidate as Found, Match, Ranking};
 
 use crate::Engine;
@@ -37,9 +37,13 @@ pub(crate) fn weigh(engine: &Engine, inquiry: &Inquiry, ranking: &mut Ranking) {
         return;
     }
     let likely = Services::likely(&asking(inquiry, &history), models.process()).rank(models.service_ranker());
+    let untried = untried(&asking(inquiry, &history), ranking.candidates().iter().map(|found| found.slot));
     drop(history);
-    let likely =
-        likely.into_iter().filter_map(|service| Some((ranking.score_of(service.slot)?, service))).collect_vec();
+    let likely = likely
+        .into_iter()
+        .chain(untried)
+        .filter_map(|service| Some((ranking.score_of(service.slot)?, service)))
+        .collect_vec();
     let Some(fit) = Fit::among(ranking, likely.iter().map(|(text, _)| *text)) else { return };
     let fitting = likely.into_iter().map(|(text, service)| (fit.of(ranking, service.slot, text), service));
     let fitting = fitting.filter(|(fit, _)| *fit > 0.0).collect_vec();

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use signpost_catalog::Slot;
-use signpost_language::words;
 use signpost_learning::preferences::{GRADES, grade_name};
-use signpost_learning::profile::{CurrentTask, DEFAULT_ALPHA};
 use signpost_search::Ranking;
 
+use super::current_task::weigh_task;
 use crate::Engine;
 use crate::finding::Inquiry;
 
@@ -21,23 +20,7 @@ const LEARNED_NATS: f64 = 3.0;
 const GRADE_NATS: f32 = 0.3;
 /// A smaller gain is not worth a reason.
 const NOTABLE_NATS: f64 = 0.15;
-const MERITS_SHOWN: usize = 2;
-
-// Task relevance is the log of how many times likelier the task makes a service. These are the parts of that factor.
-
-/// For a service that makes up the whole task.
-const USE_LIFT: f64 = 400.0;
-/// For one that holds all the task's words.
-const WORD_LIFT: f64 = 6.0;
-/// For each unit of similarity to the task's words above that of unrelated texts.
-const MEANING_LIFT: f64 = 6.0;
-const UNRELATED_SIMILARITY: f32 = 0.25;
-const MEANING_WORDS: usize = 8;
-const DISLIKE_NATS: f64 = 3.0;
-/// One of the task's services joins the candidates only if its text is this close to the best.
-const JOINING_NATS: f32 = 4.0;
-/// At α = 1 similarity keeps this weight, and only breaks ties.
-const LEAST_SIMILARITY_WEIGHT: f64 = 0.01;
+pub(super) const MERITS_SHOWN: usize = 2;
 
 /// Adds what is personal to a ranking.
 pub(crate) fn weigh(engine: &Engine, inquiry: &Inquiry, ranking: &mut Ranking) {
@@ -95,60 +78,7 @@ fn weigh_learned(engine: &Engine, inquiry: &Inquiry, ranking: &mut Ranking) {
     });
 }
 
-/// Ranks by α × task relevance + (1 − α) × similarity, both in nats. Dividing by 1 − α changes no order and leaves the
-/// similarity as it is, on the scale of all the other evidence.
-fn weigh_task(engine: &Engine, inquiry: &Inquiry, task: &CurrentTask, source: &str, ranking: &mut Ranking) {
-    let alpha = task.alpha.unwrap_or(DEFAULT_ALPHA);
-    if alpha == 0.0 || ranking.candidates().is_empty() {
-        return;
-    }
-    let (catalog, index) = (&inquiry.snapshot.catalog, &inquiry.snapshot.index);
-    let known = task.services.iter().filter_map(|used| {
-        let entry =
-            catalog.find(&used.id).filter(|entry| used.name.as_ref().is_none_or(|name| *name == entry.service.name))?;
-        Some((entry.slot, used.weight))
-    });
-    let used: FxHashMap<Slot, f64> = known.collect();
-    let goal_words = words::split(&inquiry.goal.wanted_text())
-        .into_iter()
-        .filter(|word| !words::is_stop_word(word))
-        .unique()
-        .collect_vec();
-    let goal_tests = goal_words.iter().map(|word| index.holder_test(word)).collect_vec();
-    let least = ranking.best_text_score() - JOINING_NATS;
-    for slot in used.keys().copied().sorted().filter(|slot| goal_tests.iter().any(|holds| holds(*slot))) {
-        if ranking.score_of(slot).is_some_and(|score| score >= least) {
-            ranking.raise(slot, 0.0, "");
-        }
-    }
-
-    let heaviest = task.words.iter().sorted_by(|left, right| right.1.total_cmp(left.1)).collect_vec();
-    let tests = heaviest.iter().map(|(word, weight)| (word, **weight, index.holder_test(word))).collect_vec();
-    let total = task.words.values().sum::<f64>().max(1.0);
-    let text = heaviest.iter().take(MEANING_WORDS).map(|(word, _)| word).join(" ");
-    let embedder = engine.embedder().filter(|_| !text.is_empty());
-    let meaning =
-        embedder.map(|embedder| engine.personal.task_meanings.get_with_by_ref(&text, || embedder.embed(&text)));
-    let weight = alpha / (1.0 - alpha).max(LEAST_SIMILARITY_WEIGHT);
-    ranking.raise_each(|slot| {
-        let share = used.get(&slot).copied().unwrap_or(0.0);
-        if share < 0.0 {
-            return Some(((weight * DISLIKE_NATS * share) as f32, "You disliked it".to_owned()));
-        }
-        let held = || tests.iter().filter(|(.., holds)| holds(slot));
-        let similarity =
-            meaning.as_ref().zip(index.vectors(slot).first()).map_or(0.0, |(task, service)| task.similarity(service));
-        let lift = USE_LIFT * share
-            + WORD_LIFT * held().map(|(_, weight, _)| weight / total).sum::<f64>()
-            + MEANING_LIFT * f64::from((similarity - UNRELATED_SIMILARITY).max(0.0));
-        Some(reasoned(weight * lift.ln_1p(), || match held().take(MERITS_SHOWN).map(|(word, ..)| word).join(", ") {
-            _ if share > 0.0 => format!("Part of {source}"),
-            words if words.is_empty() => format!("Close to {source}: {}", task.label()),
-            words => format!("Fits {source}: {words}"),
-        }))
-    });
-}
-
-fn reasoned(nats: f64, reason: impl FnOnce() -> String) -> (f32, String) {
+/// Evidence, with its reason if it is notable.
+pub(super) fn reasoned(nats: f64, reason: impl FnOnce() -> String) -> (f32, String) {
     (nats as f32, if nats >= NOTABLE_NATS { reason() } else { String::new() })
 }

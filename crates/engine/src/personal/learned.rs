@@ -9,7 +9,7 @@ use signpost_catalog::{Groups, Slot};
 use signpost_learning::preferences::{Best, Observed, Preferences, Rules, Table, Wish};
 use utoipa::ToSchema;
 
-use super::attributes::Revised;
+use super::Revised;
 use super::grades::Taste;
 use super::remote::Remote;
 use crate::{Engine, Result, Snapshot};

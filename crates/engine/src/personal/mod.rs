@@ -2,11 +2,14 @@
 
 mod attributes;
 mod best;
+mod current_task;
+mod definitions;
 mod evidence;
 mod grades;
 mod learned;
 mod profiles;
 mod remote;
+mod sample;
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
@@ -19,13 +22,15 @@ pub use attributes::{
 };
 pub use best::{Aggregation, BestRequest, BestService, BestServices};
 pub(crate) use evidence::weigh;
-pub use grades::{Adjustments, Grade, NewGrades, SampleRequest, ServiceToGrade};
+pub use grades::{Adjustments, Grade, NewGrades};
 pub use learned::LearnedPreferences;
 use moka::policy::EvictionPolicy;
 use moka::sync::Cache;
 use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
+pub use sample::{SampleRequest, ServiceToGrade};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use signpost_language::embedding::Vector;
 use signpost_learning::preferences::{Definitions, Observed, Preferences};
 use signpost_learning::profile::{CurrentTask, SharedProfile};
@@ -73,14 +78,27 @@ pub struct SourceSettings {
     pub sorted_only: bool,
 }
 
+/// A document's content, with the revision that caches are keyed on.
+#[derive(Default)]
+struct Revised<T> {
+    revision: i64,
+    content: T,
+}
+
+impl<T: DeserializeOwned> Revised<T> {
+    fn read(stored: &Document) -> Result<Self> {
+        Ok(Self { revision: stored.revision, content: stored.json()? })
+    }
+}
+
 type ByUser<T> = RwLock<FxHashMap<String, Arc<T>>>;
 
 pub(crate) struct State {
-    definitions: ArcSwap<attributes::Revised<Definitions>>,
-    tastes: ByUser<attributes::Revised<grades::Taste>>,
+    definitions: ArcSwap<Revised<Definitions>>,
+    tastes: ByUser<Revised<grades::Taste>>,
     /// What each stored profile says when a goal comes without a task.
     usual_tasks: ByUser<CurrentTask>,
-    tables: Cache<attributes::TableKey, Arc<attributes::CachedTable>>,
+    tables: Cache<definitions::TableKey, Arc<definitions::CachedTable>>,
     /// By table and revision of the user's taste, which no two users share.
     preferences: Cache<(u64, i64), Arc<Preferences>>,
     /// By source and graded services.
@@ -116,7 +134,7 @@ pub(crate) async fn follow(engine: &Engine, change: &Change) -> Result<()> {
         state.remote_values.invalidate_all();
         state.task_meanings.invalidate_all();
     }
-    mirror(engine, change, TASTES, &state.tastes, attributes::Revised::read).await?;
+    mirror(engine, change, TASTES, &state.tastes, Revised::read).await?;
     mirror(engine, change, PROFILES, &state.usual_tasks, |stored| Ok(stored.json::<SharedProfile>()?.usual_task()))
         .await
 }

@@ -1,7 +1,6 @@
 //! The tasks that tend to follow one another, and the services that are used together.
 
 mod neighbours;
-mod training;
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -9,7 +8,6 @@ use signpost_catalog::{Entry, Scope, Slot};
 use signpost_language::goal::{self, Goal};
 pub use signpost_learning::tasks::TaskGraphDrawing;
 use signpost_learning::tasks::{Meaning, Task};
-pub(crate) use training::{evaluate, train};
 use utoipa::ToSchema;
 
 use crate::finding::{Inquiry, Match};
@@ -157,7 +155,7 @@ impl Engine {
         self.models().tasks.as_ref().map(|model| model.draw()).unwrap_or_default()
     }
 
-    fn meaning(&self) -> Meaning<'_> {
+    pub(crate) fn meaning(&self) -> Meaning<'_> {
         Meaning(self.embedder().map(AsRef::as_ref))
     }
 }

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use signpost_catalog::{Scope, Slot};
 use signpost_language::goal::DEFAULT_ACTION;
 use signpost_language::lexicon::{self, Domain, PartOfSpeech};
+use signpost_language::words;
 use signpost_ontology::{Topic, task_label};
 
 use super::KnownTask;
@@ -41,7 +42,7 @@ fn relatedness(snapshot: &Snapshot, scope: &Scope, service: Slot, topic: &Topic)
 
 fn as_task(topic: &Topic) -> KnownTask {
     // One finds a hotel, but gets help with trip planning.
-    let head = topic.label.rsplit(' ').next().unwrap_or_default().to_lowercase();
+    let head = words::head(&topic.label).to_lowercase();
     let is_activity = head.ends_with("ing")
         && lexicon::senses(&head, PartOfSpeech::Noun).first().is_some_and(|sense| sense.domain == Domain::Act);
     KnownTask {

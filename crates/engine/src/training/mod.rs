@@ -2,7 +2,9 @@
 
 mod evaluation;
 mod models;
+mod report;
 mod runs;
+mod search_quality;
 mod trainer;
 mod versions;
 
@@ -15,12 +17,12 @@ use serde::Deserialize;
 use signpost_learning::process::{ProcessDrawing, Recipe};
 use signpost_learning::ranking::Metric;
 
-pub use self::evaluation::{Evaluation, LabelledGoal, SearchQuality, Table};
+pub use self::evaluation::{Evaluation, Table};
 pub(crate) use self::models::Models;
+pub use self::report::{Outcome, Part};
 pub use self::runs::TrainingReport;
 pub(crate) use self::runs::run_due;
-pub(crate) use self::trainer::Trained;
-pub use self::trainer::{Outcome, Part};
+pub use self::search_quality::LabelledGoal;
 pub use self::versions::{Version, Versions};
 use crate::{Change, Engine, Result};
 

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::{Direction, Edge, Relation, WEIGHT_STEP};
 use crate::lexicon::{self, Domain, PartOfSpeech};
 use crate::table::{self, TableError};
+use crate::words;
 
 /// Longer concepts are sentences, which no goal or catalog repeats.
 const LONGEST_PHRASE: usize = 3;
@@ -130,7 +131,7 @@ fn is_fit(concept: &str) -> bool {
     !concept.is_empty()
         && concept.split(' ').count() <= LONGEST_PHRASE
         && !lexicon::is_offensive(concept)
-        && !concept.rsplit(' ').take(1).any(names_people)
+        && !names_people(words::head(concept))
 }
 
 #[cfg(test)]

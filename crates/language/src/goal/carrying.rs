@@ -1,6 +1,6 @@
 //! Taking a goal's details along to a related goal: the steps of a plan, and the task that comes next.
 
-use super::intents::is_clause_break;
+use super::clauses::is_clause_break;
 use super::locations::LONG_JOURNEYS;
 use super::quantities::PERSON;
 use super::tokens::tokenize;

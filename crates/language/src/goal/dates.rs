@@ -1,28 +1,19 @@
 //! Days and ranges of days, counted from the user's today.
 
+use std::sync::LazyLock;
+
 use jiff::Span;
-use jiff::civil::{Date, Weekday};
+use jiff::civil::{Date, Weekday, date};
 
 use super::Dates;
 use super::grammar::is_noun;
 use super::numbers::{integer, number, ordinal};
 use super::tokens::Cursor;
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
-const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+/// January first, in lower case.
+static MONTHS: LazyLock<[String; 12]> = LazyLock::new(|| names("%B", |at| date(2024, at + 1, 1)));
+/// Monday first, as the year 2024 began.
+static WEEKDAYS: LazyLock<[String; 7]> = LazyLock::new(|| names("%A", |at| date(2024, 1, at + 1)));
 const NAMED_DAYS: &[(&[&str], i64)] = &[
     (&["today", "tonight", "later today"], 0),
     (&["tomorrow", "tmrw", "tomorrow's"], 1),
@@ -98,7 +89,7 @@ fn weekday(start: Cursor, today: Date, earliest: Date) -> Option<(Date, Cursor)>
     let (shift, name) = start.choose(SHIFTS).unwrap_or((0, start));
     let number = WEEKDAYS
         .iter()
-        .position(|day| name.is(&[day]) || name.is(&["tues", "thurs", "fri"]) && day.starts_with(name.word()))?;
+        .position(|day| name.word() == day || name.is(&["tues", "thurs", "fri"]) && day.starts_with(name.word()))?;
     let wanted = Weekday::from_monday_zero_offset(number as i8).ok()?;
     let named_week =
         name.next().skip(&["of", ","]).choose(SHIFTS).and_then(|(weeks, unit)| Some((weeks, unit.after(&["week"])?)));
@@ -269,5 +260,9 @@ fn plus_months(date: Date, months: i64) -> Option<Date> {
 
 /// Whether the token is the full name of a month or a weekday.
 pub fn is_calendar_word(cursor: Cursor) -> bool {
-    cursor.is(&MONTHS) || cursor.is(&WEEKDAYS)
+    MONTHS.iter().chain(&*WEEKDAYS).any(|name| name == cursor.word())
+}
+
+fn names<const COUNT: usize>(format: &str, example: fn(i8) -> Date) -> [String; COUNT] {
+    std::array::from_fn(|at| example(at as i8).strftime(format).to_string().to_lowercase())
 }

@@ -7,19 +7,20 @@ pub static DETERMINERS: WordSet =
     WordSet::new("a an the some any my our your his her their this these those another each every all several few");
 pub static PREPOSITIONS: WordSet = WordSet::new(
     "about above across after against along among around as at before behind below between by during except for from \
-     in inside into like near of off on onto out outside over per since than through to toward towards under until up \
-     upon via with within without",
+     in inside into like near of off on onto out outside over per since than through till to toward towards under until \
+     up upon via with within without",
 );
 pub static AUXILIARIES: WordSet = WordSet::new(
     "am is are was were be been being do does did have has had can could will would shall should may might must i'm im \
-     i'd i'll i've we're we'd we'll we've it's there's that's don't dont doesn't didn't can't cannot won't isn't aren't",
+     i'd i'll i've we're we'd we'll we've it's there's that's don't dont doesn't didn't can't cannot won't isn't aren't \
+     it'll that'll it'd that'd you're you'll you've they're they'll",
 );
 static OTHER_FUNCTION_WORDS: WordSet = WordSet::new(
     "i me we us you he him she it its they them myself ourselves and or but nor so if because while then also plus that \
      which who whom whose what what's whats when where where's why how how's whether there here not no yes please kindly \
-     just really very too quite only even still again now maybe perhaps soon already currently hi hello hey thanks thank yeah alright back ok \
-     okay let's lets much many more most other such both either well preferably ideally something anything somewhere \
-     anywhere someone somebody someplace everything nothing one ones",
+     just really very too quite only even still again now maybe perhaps soon already currently hi hello hey thanks thank \
+     yeah oh alright back ok okay let's lets much many more most other such both either well preferably ideally \
+     something anything somewhere anywhere someone somebody someplace everything nothing one ones",
 );
 
 /// Real noun phrases are shorter, and a bound keeps parsing linear.

@@ -3,11 +3,11 @@
 use std::cell::OnceCell;
 
 use super::Kind;
-use super::dates::is_calendar_word;
 use super::grammar::{is_content, is_noun};
+use super::place_names::{Cue, KnownName, PLACE_ENDINGS, address, cue, known_name, qualifier, written_name};
 use super::tokens::{Cursor, Token, WordSet};
 use crate::lexicon::{self, PartOfSpeech, Sense};
-use crate::places::{self, Level, Place, PlaceRecord};
+use crate::places::{Level, Place, PlaceRecord};
 
 /// Ways of travelling between towns.
 pub static LONG_JOURNEYS: WordSet = WordSet::new(
@@ -22,34 +22,21 @@ static LOCAL_THINGS: WordSet = WordSet::new(
     "weather forecast table reservation reservations seating eat food dinner lunch event events concert movie movies stay",
 );
 static PREMISES: WordSet = WordSet::new("building establishment housing structure professional");
-static PLACE_ENDINGS: WordSet = WordSet::new(
-    "city town village county island islands isle beach springs falls lake lakes park valley hill hills heights creek bay \
-     harbor harbour point grove ridge river square airport station street avenue road",
-);
-static STREETS: WordSet = WordSet::new(
-    "street st avenue ave road rd boulevard blvd drive dr lane ln way court place square highway parkway circle",
-);
 const HERE: &[&str] =
     &["near me", "nearby", "near here", "around me", "around here", "close to me", "close by", "in my area"];
 /// The states that are first names too. Any town may be one.
 const FIRST_NAMES: &[&str] = &["victoria", "virginia", "georgia"];
 /// With no preposition before it, only a place of this many thousand people is taken for one.
 const WELL_KNOWN_THOUSANDS: u32 = 100;
-const LONGEST_NAME: usize = 7;
+/// Only a city of this many thousand is taken for one where a person's name could stand.
+const FAMOUS_THOUSANDS: u32 = 1_000;
+/// Names of up to this many letters are often abbreviations, which the dictionary holds as rare words.
+const SHORT_NAME: usize = 3;
+/// Counts of a word in WordNet's tagged texts, up to which it is rare and above which it is common.
+const RARE_USES: u32 = 2;
+const COMMON_USES: u32 = 4;
 /// How many steps lead from "bistro" up to "building".
 const KIND_DEPTH: usize = 3;
-
-/// What the words before a name say about it.
-#[derive(Clone, Copy, PartialEq)]
-enum Cue {
-    In,
-    At,
-    From,
-    To,
-    /// "For" or "of", which come before places and much else.
-    Weak,
-    None,
-}
 
 /// Recognises places in one goal.
 pub struct Locations {
@@ -78,7 +65,7 @@ impl Locations {
         let cue = cue(start, previous);
         let known = known_name(start, cue == Cue::In && !self.has_capitals)
             .filter(|name| is_content(start) || name.end.at > start.at + 1 || start.is_in_capitals());
-        let written_end = address(start, cue, self.is_journey).or_else(|| self.written_name(start, cue));
+        let written_end = address(start, cue, self.is_journey).or_else(|| written_name(start, cue, self.has_capitals));
         // "Mountain View Diner" is longer than the town, but "Austin Texas" is the town and its state.
         let is_whole =
             |name: &KnownName| written_end.is_none_or(|end| end.at <= name.end.at) || qualifier(name.end).is_some();
@@ -86,12 +73,17 @@ impl Locations {
             Some(name) if is_whole(&name) => self.known_place(start, &name, cue)?,
             _ => self.unknown_place(start, written_end?, cue).or_else(|| self.known_place(start, &known?, cue))?,
         };
+        Some((self.role(start, end, cue, previous), place, end))
+    }
+
+    /// Whether the place from `start` to `end` is where, where from or where to.
+    fn role(&self, start: Cursor, end: Cursor, cue: Cue, previous: Option<Kind>) -> Kind {
         let opens_route = end
             .after(&["to", "-"])
             .and_then(|next| known_name(next, false))
             .is_some_and(|name| is_content(name.end.back()));
         let is_journey = self.is_journey || start.back().back().is(&["ticket", "tickets", "seat", "seats"]);
-        let kind = match cue {
+        match cue {
             Cue::From if is_journey || opens_route => Kind::Origin,
             Cue::None | Cue::Weak if opens_route => Kind::Origin,
             Cue::Weak if start.back().is(&["for"]) && LONG_JOURNEYS.has(start.back().back().word()) => {
@@ -99,8 +91,7 @@ impl Locations {
             }
             Cue::To if is_journey || previous == Some(Kind::Origin) => Kind::Destination,
             _ => Kind::Location,
-        };
-        Some((kind, place, end))
+        }
     }
 
     fn is_local(&self, tokens: &[Token]) -> bool {
@@ -136,11 +127,11 @@ impl Locations {
         let is_capitalised = start.is_capitalised() && !start.starts_sentence();
         let is_well_known = place.thousands >= WELL_KNOWN_THOUSANDS;
         let is_single = name.end.at == start.at + 1;
-        let is_ordinary =
-            is_single && name.key.len() > 3 && lexicon::is_word(&name.key) && !lexicon::is_name(&name.key)
-                || is_single && name.key.len() <= 3 && lexicon::usage(&name.key).total() > 4;
+        let uses = || lexicon::usage(&name.key).total();
+        let is_ordinary = is_single
+            && if name.key.len() > SHORT_NAME { lexicon::is_ordinary_word(&name.key) } else { uses() > COMMON_USES };
         if is_ordinary && !is_capitalised {
-            let is_rare_word = lexicon::usage(&name.key).total() <= 2;
+            let is_rare_word = uses() <= RARE_USES;
             let follows_thing = is_noun(start.back().back()) || self.is_journey;
             let is_likely = is_rare_word || !self.has_capitals && follows_thing && cue == Cue::In;
             return is_located
@@ -160,7 +151,7 @@ impl Locations {
                     && is_single
                     && !start.back().back().is(&["close", "next"]) =>
             {
-                place.thousands >= 10 * WELL_KNOWN_THOUSANDS || name.end.is(&["to"])
+                place.thousands >= FAMOUS_THOUSANDS || name.end.is(&["to"])
             }
             _ => {
                 is_well_known
@@ -170,36 +161,6 @@ impl Locations {
                     && (name.key.len() > 2 || start.is_in_capitals())
             }
         }
-    }
-
-    /// The end of a name after a preposition: capitalised words, or in a goal without capitals words that are not English.
-    fn written_name<'a>(&self, start: Cursor<'a>, cue: Cue) -> Option<Cursor<'a>> {
-        let is_name_word = |cursor: Cursor| {
-            let is_marked = || match self.has_capitals {
-                true => cursor.is_capitalised(),
-                false => {
-                    cue == Cue::In
-                        && (!lexicon::is_word(cursor.word())
-                            || cursor.at > start.at && PLACE_ENDINGS.has(cursor.word()))
-                }
-            };
-            is_content(cursor)
-                && !cursor.word().contains(|letter: char| letter.is_ascii_digit())
-                && is_marked()
-                && !is_calendar_word(cursor)
-        };
-        if matches!(cue, Cue::None | Cue::Weak) || !is_name_word(start) {
-            return None;
-        }
-        let mut end = start.next();
-        while end.at < start.at + LONGEST_NAME && qualifier(end).is_none() {
-            let word = end.skip(&["of", "&", "de", "del", "la"]);
-            if !is_name_word(word) {
-                break;
-            }
-            end = word.next();
-        }
-        Some(end)
     }
 
     /// A name that GeoNames lacks counts when something else shows that it is a place.
@@ -213,7 +174,7 @@ impl Locations {
         }
         let is_other_name = words.len() == 1
             && (lexicon::is_name(start.word()) && lexicon::usage(start.word()).can_be(PartOfSpeech::Adjective)
-                || lexicon::usage(start.word()).total() > 4);
+                || lexicon::usage(start.word()).total() > COMMON_USES);
         let has_ending = words.len() > 1 && (PLACE_ENDINGS.has(end.back().word()) || !start.is_alphabetic());
         let is_place = match cue {
             Cue::In => {
@@ -228,77 +189,6 @@ impl Locations {
         };
         is_place.then_some((named, end))
     }
-}
-
-fn cue(name: Cursor, previous: Option<Kind>) -> Cue {
-    let word = if name.back().is(&["the", "downtown", "central"]) { name.back().back() } else { name.back() };
-    match (word.back().word(), word.word()) {
-        ("arriving" | "arrive" | "arrives" | "landing" | "land" | "lands", "in" | "at") | ("destination", "is") => {
-            Cue::To
-        }
-        ("departing" | "starting" | "start", "in" | "at") | ("out", "of") => Cue::From,
-        (_, "in" | "near" | "around" | "within" | "outside") | ("city" | "area" | "town", "of") => Cue::In,
-        (_, "from" | "leaving" | "departing" | "leave" | "depart" | "between") => Cue::From,
-        (_, "to" | "into" | "towards" | "visit" | "visiting" | "reach") | ("leaving" | "bound" | "headed", "for") => {
-            Cue::To
-        }
-        (_, "and" | "-") if previous == Some(Kind::Origin) => Cue::To,
-        (_, "at") => Cue::At,
-        (_, "for" | "of") => Cue::Weak,
-        _ => Cue::None,
-    }
-}
-
-/// The longest run of tokens that GeoNames has a place for.
-struct KnownName<'a> {
-    key: String,
-    records: Vec<PlaceRecord<'static>>,
-    end: Cursor<'a>,
-}
-
-fn known_name(start: Cursor, codes_in_any_case: bool) -> Option<KnownName> {
-    let (mut key, mut cursor, mut longest) = (String::new(), start, None);
-    while cursor.is_alphabetic() {
-        let word = cursor.word();
-        if word.bytes().all(|letter| letter.is_ascii_lowercase()) {
-            key.push_str(word)
-        } else {
-            key.push_str(&places::key(word))
-        }
-        let mut records = places::records(&key);
-        records.retain(|place| !place.is_code || codes_in_any_case || start.is_in_capitals());
-        if !records.is_empty() {
-            longest = Some(KnownName { key: key.clone(), records, end: cursor.next() });
-        }
-        key.push(' ');
-        if !places::has_prefix(&key) {
-            break;
-        }
-        cursor = if cursor.is(&["st", "ft", "mt"]) { cursor.next().skip(&["."]) } else { cursor.next() };
-    }
-    longest
-}
-
-/// The state or country that follows a town, as in "Portland, OR" and "london uk".
-fn qualifier(after_town: Cursor) -> Option<KnownName> {
-    let start = after_town.skip(&[","]);
-    let mut area = known_name(start, start.word().len() == 2 && is_content(start) && !is_noun(start.next()))?;
-    // "New York" and "Washington" are cities first, but states after a town.
-    area.records.retain(|area| matches!(area.level, Level::Region | Level::Country));
-    (!area.records.is_empty()).then_some(area)
-}
-
-/// The end of a street address such as "491 30th Street #103".
-fn address(start: Cursor, cue: Cue, is_journey: bool) -> Option<Cursor> {
-    let is_cued = cue == Cue::At || is_journey && matches!(cue, Cue::From | Cue::To);
-    if !is_cued || start.word().parse::<u32>().is_err() {
-        return None;
-    }
-    let words = std::iter::successors(Some(start.next()), |word| Some(word.next())).take(LONGEST_NAME);
-    let mut name = words.take_while(|word| is_content(*word) || word.word().parse::<u32>().is_ok());
-    let capitalised = name.clone().take_while(|word| word.is_capitalised() && !is_calendar_word(*word)).last();
-    let end = name.find(|word| word.at > start.at + 1 && STREETS.has(word.word())).or(capitalised)?.next();
-    Some(end.after(&["#"]).filter(|number| number.is_attached()).map_or(end, Cursor::next))
 }
 
 /// Whether the goal asks for something that is found at a place, such as a restaurant or a dentist.

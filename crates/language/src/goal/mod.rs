@@ -1,12 +1,14 @@
 //! Understanding a goal: what is wanted, and the details that narrow it.
 
 mod carrying;
+mod clauses;
 mod constraint;
 mod dates;
 mod grammar;
 mod intents;
 mod locations;
 mod numbers;
+mod place_names;
 mod prices;
 mod quantities;
 mod scan;
@@ -73,6 +75,11 @@ impl Goal {
             date,
             until: until.or(stated.next().map(|second| second.date)).or_else(after_stay).filter(|until| *until > date),
         })
+    }
+
+    /// The first time of day.
+    pub fn times(&self) -> Option<Times> {
+        self.constraints.iter().find_map(|found| if let Value::Times(times) = found.value { Some(times) } else { None })
     }
 
     /// The first budget or amount of money.

@@ -120,6 +120,9 @@ fn times() {
         quarter to 7 in the evening => Time 18:45
         dinner at 8 => Time 20:00
         between 2 and 4pm => Time 14:00..16:00
+        10 to 2am => Time 22:00..02:00
+        a cab at 2 at night => Time 02:00
+        at 11 at night => Time 23:00
         9-5pm => Time 09:00..17:00
         tomorrow morning => Date 2027-03-04; Time 06:00..12:00
         in half an hour => Time 21:40
@@ -197,6 +200,7 @@ fn one_intent_for_each_thing_wanted() {
         - a hotel for 2 adults and 1 child => find hotel
         Sounds good. Now I need a cab => find cab
         a hotel, a flight and a car => find hotel; find flight; find car
+        That'll work. A hotel, please => find hotel
         post office => find post office
         dog run => find dog run
         天気予報 => find 天気予報",

@@ -13,29 +13,28 @@ use super::tokens::Cursor;
 enum Half {
     Morning,
     Afternoon,
+    /// From the evening through the small hours.
+    Night,
 }
 
 const HALVES: &[(&[&str], Half)] = &[
     (&["am", "a.m", "in the morning", "this morning"], Half::Morning),
-    (
-        &[
-            "pm",
-            "p.m",
-            "in the afternoon",
-            "in the evening",
-            "in the night",
-            "at night",
-            "this afternoon",
-            "this evening",
-        ],
-        Half::Afternoon,
-    ),
+    (&["pm", "p.m", "in the afternoon", "in the evening", "this afternoon", "this evening"], Half::Afternoon),
+    (&["in the night", "at night"], Half::Night),
 ];
-/// The first and last hour of each part of the day.
-const DAYPARTS: &[(&[&str], (i8, i8))] =
-    &[(&["morning"], (6, 12)), (&["afternoon"], (12, 17)), (&["evening"], (17, 22)), (&["night"], (20, 23))];
+/// The first and last hour of a part of the day, and the half that it puts a clock reading in.
+type Daypart = (i8, i8, Half);
+
+const DAYPARTS: &[(&[&str], Daypart)] = &[
+    (&["morning"], (6, 12, Half::Morning)),
+    (&["afternoon"], (12, 17, Half::Afternoon)),
+    (&["evening"], (17, 22, Half::Afternoon)),
+    (&["night"], (20, 23, Half::Night)),
+];
 /// With no other hint, "at 7" and earlier hours mean the afternoon.
 const LAST_HOUR_TAKEN_AS_AFTERNOON: i16 = 7;
+/// "5 at night" and earlier hours come after midnight.
+const LAST_SMALL_HOUR: i16 = 5;
 const MINUTES_PER_DAY: i16 = 24 * 60;
 
 /// A reading of a clock face, which may not say which half of the day it means.
@@ -56,7 +55,8 @@ impl Clock {
         let hour = match self.half.or(assumed).unwrap_or(usual) {
             _ if self.hour > 12 || self.hour == 0 => self.hour,
             Half::Morning => self.hour % 12,
-            Half::Afternoon => self.hour % 12 + 12,
+            Half::Night if self.hour % 12 <= LAST_SMALL_HOUR => self.hour % 12,
+            Half::Afternoon | Half::Night => self.hour % 12 + 12,
         };
         let minutes = (hour * 60 + self.minutes).rem_euclid(MINUTES_PER_DAY);
         Time::new((minutes / 60) as i8, (minutes % 60) as i8, 0, 0).ok()
@@ -74,11 +74,11 @@ pub fn times(start: Cursor, now: Time, evening: bool, after_date: bool) -> Optio
         let time = now.wrapping_add(SignedDuration::from_secs((count * seconds) as i64));
         return at(Time::new(time.hour(), time.minute(), 0, 0).ok()?, end);
     }
-    if let Some(((first, last), end)) = start.skip(&["this", "in the"]).choose(DAYPARTS) {
+    if let Some(((first, last, half), end)) = start.skip(&["this", "in the"]).choose(DAYPARTS) {
         if let Some((clock, end)) =
             clock(end.skip(&["at"])).filter(|(clock, after)| clock.is_marked || end.is(&["at"]) && !is_noun(*after))
         {
-            return at(clock.time(Some(if first < 12 { Half::Morning } else { Half::Afternoon }))?, end);
+            return at(clock.time(Some(half))?, end);
         }
         let times = Times { time: Time::new(first, 0, 0, 0).ok()?, until: Time::new(last, 0, 0, 0).ok() };
         return (after_date || start.is(&["this", "in"]) && !is_noun(end)).then_some((times, end));
@@ -87,7 +87,9 @@ pub fn times(start: Cursor, now: Time, evening: bool, after_date: bool) -> Optio
     let joins: &[&str] = if start.is(&["between"]) { &["and"] } else { &["to", "until", "till", "-", "–"] };
     if let Some((last, end)) = end.after(joins).and_then(clock).filter(|(last, _)| last.is_marked) {
         let until = last.time(assumed)?;
-        let time = first.time(last.half).filter(|time| *time < until).or_else(|| first.time(Some(Half::Morning)))?;
+        // The first time shares the second's half of the day, unless that would make it the later one.
+        let other_half = if until.hour() < 12 { Half::Afternoon } else { Half::Morning };
+        let time = first.time(last.half).filter(|time| *time < until).or_else(|| first.time(Some(other_half)))?;
         return Some((Times { time, until: Some(until) }, end));
     }
     let is_cued =

@@ -6,7 +6,7 @@ mod senses;
 use std::sync::LazyLock;
 
 pub use forms::{lemma, plural, singular};
-pub use senses::{Domain, Link, Sense, SenseId, SenseRecord, encode_senses, senses, synonyms};
+pub use senses::{Domain, Link, Sense, SenseId, SenseRecord, encode_senses, senses};
 use serde::{Deserialize, Serialize};
 
 use crate::table::Table;
@@ -109,6 +109,11 @@ pub fn is_name(word: &str) -> bool {
     is_marked(word, WordRecord::NAME)
 }
 
+/// Whether a word is in the dictionary and is not mostly a name, as "nice" and "reading" are.
+pub fn is_ordinary_word(word: &str) -> bool {
+    is_word(word) && !is_name(word)
+}
+
 /// Whether a word or phrase is, or holds, a slur or an obscenity.
 pub fn is_offensive(phrase: &str) -> bool {
     let offends =
@@ -164,7 +169,7 @@ mod tests {
 
     #[test]
     fn synonyms_come_by_sense_with_the_commonest_first() {
-        assert!(synonyms("car", Noun)[0].contains(&"automobile"));
+        assert!(senses("car", Noun)[0].words.contains(&"automobile"));
         assert_eq!(senses("dentist", Noun)[0].domain, Domain::Person);
     }
 

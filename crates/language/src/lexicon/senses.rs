@@ -12,7 +12,7 @@ static SENSES: &[u8] = include_bytes!("../../../../data/words/senses.bin");
 /// Names a sense. Two words are synonyms in some reading when they share one.
 pub type SenseId = u32;
 
-/// What sort of thing a noun sense is, after WordNet's lexicographer files.
+/// What sort of thing a noun sense is, in the order of WordNet's lexicographer files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Domain {
     /// The most general nouns, such as "entity", and every sense that is not a noun.
@@ -97,15 +97,6 @@ fn read_number(&[low, middle, high]: &[u8; 3]) -> u32 {
 pub fn senses(word: &str, part: PartOfSpeech) -> Vec<Sense> {
     let ids = lemma(word, part).and_then(|lemma| record(&lemma)).map_or(&[][..], |record| record.senses);
     ids.as_chunks().0.iter().filter_map(|id| Sense::get(read_number(id))).filter(|sense| sense.part == part).collect()
-}
-
-/// The other words for each sense of a word, commonest sense first.
-pub fn synonyms(word: &str, part: PartOfSpeech) -> Vec<Vec<&'static str>> {
-    let own = lemma(word, part).unwrap_or_default();
-    senses(word, part)
-        .into_iter()
-        .map(|sense| sense.words.into_iter().filter(|other| *other != own).collect())
-        .collect()
 }
 
 /// Writes senses in their stored format. A sense's id is its position.

@@ -5,19 +5,23 @@
 //! and then to everyone's. A candidate is a set of services: a topic's members, or one service alone.
 
 mod habits;
+mod kinship;
 mod names;
 mod quality;
+mod resemblance;
 
 use signpost_catalog::Slot;
 
-pub(crate) use self::habits::{add_habits, add_kinship};
+pub(crate) use self::habits::add_habits;
+pub(crate) use self::kinship::add_kinship;
 pub use self::names::{FEATURES, FeatureName, feature_names};
 pub(crate) use self::names::{Feature, Row};
 pub(crate) use self::quality::quality_of_service;
 use crate::history::{Crowd, Setting};
 use crate::ranking::{Lists, Ranker};
 
-/// How many picks a share's prior is worth, for everyone's shares.
+/// How many picks a share's prior is worth, for one user's shares and for everyone's.
+pub(crate) const OWN_SMOOTHING: f32 = 3.0;
 const CROWD_SMOOTHING: f32 = 10.0;
 
 /// The feature that each of [`crate::history::Past::settings`] gives.
@@ -57,6 +61,11 @@ pub(crate) fn add_crowd<I: Iterator<Item = usize>>(
 /// A share that starts at `prior`, which is worth `smoothing` observations.
 pub(crate) fn share(count: f32, total: f32, prior: f32, smoothing: f32) -> f32 {
     (count + smoothing * prior) / (total + smoothing)
+}
+
+/// A yes or no whose logarithm is one or zero.
+fn flag(holds: bool) -> f32 {
+    if holds { std::f32::consts::E } else { 1.0 }
 }
 
 /// The ranker that serves before any training: information gain, then the user's habits, then everyone's.

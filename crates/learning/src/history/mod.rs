@@ -8,16 +8,16 @@ mod tests;
 use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use signpost_catalog::Slot;
+use signpost_catalog::{Scope, Slot};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub(crate) use self::crowd::{Crowd, Setting};
-pub(crate) use self::pick::{CIRCUMSTANCES, Label, Pause, Sort};
+pub(crate) use self::pick::{CIRCUMSTANCES, Label, Pause, Sort, kind_name};
 pub use self::pick::{Pick, Situation};
-use crate::graph::LogicalGraph;
+use crate::graph::{LogicalGraph, Vertex};
 
 /// How many of a user's latest picks shape their suggestions.
-pub const PICKS_PER_USER: usize = 1000;
+const PICKS_PER_USER: usize = 1000;
 /// How many of a run's latest events describe it.
 const LONGEST_RUN: usize = 8;
 
@@ -104,6 +104,11 @@ impl History {
     pub(crate) fn audience(&self, slot: Slot) -> Audience {
         self.audiences.get(&slot).copied().unwrap_or_default()
     }
+
+    /// How many users each service within `scope` has, for those that have any.
+    pub(crate) fn audience_sizes(&self, scope: &Scope) -> impl Iterator<Item = u32> {
+        self.audiences.iter().filter(|(slot, _)| scope.allows(**slot)).map(|(_, audience)| audience.users)
+    }
 }
 
 /// One user's picks, and the moment for which they are read.
@@ -144,6 +149,18 @@ impl<'a> Past<'a> {
     pub fn services(&self) -> impl Iterator<Item = Slot> {
         let mut seen = FxHashSet::default();
         self.picks.iter().rev().map(|pick| pick.slot).filter(move |slot| seen.insert(*slot))
+    }
+
+    /// How often this user went from one question to each other: the edges that leave it in their own Logical Graph.
+    pub fn passes_from(&self, from: Vertex) -> FxHashMap<Vertex, u32> {
+        let mut passes = FxHashMap::default();
+        for pick in self.picks {
+            let origins = std::iter::once(&Vertex::START).chain(&*pick.path);
+            if let Some((_, to)) = origins.zip(&*pick.path).find(|(origin, _)| **origin == from) {
+                *passes.entry(*to).or_default() += 1;
+            }
+        }
+        passes
     }
 
     /// The settings in which everyone's picks bear on this moment.

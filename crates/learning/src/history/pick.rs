@@ -25,6 +25,7 @@ pub(crate) const CIRCUMSTANCES: [&str; 12] = [
     "mobile",
     "tablet",
 ];
+const FIRST_KIND_OF_DAY: usize = 4;
 const FIRST_PLACE: usize = 6;
 const FIRST_DEVICE: usize = 9;
 const SATURDAY: u8 = 5;
@@ -93,7 +94,7 @@ impl Situation {
         let named = |name: &Option<String>, mut among: std::ops::Range<usize>| {
             among.find(|at| name.as_ref().is_some_and(|name| name.trim().eq_ignore_ascii_case(CIRCUMSTANCES[*at])))
         };
-        let times = [usize::from(situation.daypart()), 4 + usize::from(situation.is_weekend())];
+        let times = [usize::from(situation.daypart()), FIRST_KIND_OF_DAY + usize::from(situation.is_weekend())];
         let place = named(&context.place, FIRST_PLACE..FIRST_DEVICE);
         let device = named(&context.device, FIRST_DEVICE..CIRCUMSTANCES.len());
         situation.circumstances = times.into_iter().chain(place).chain(device).map(|at| 1 << at).sum();
@@ -154,6 +155,11 @@ impl Sort {
         let path = service.categories.first().map_or("", String::as_str);
         Self { area: Label::of(path.split('>').next().unwrap_or_default()), kind: Label::of(path) }
     }
+}
+
+/// What sort of thing a service is: the last step of its first category, or else its name.
+pub(crate) fn kind_name(service: &Service) -> &str {
+    service.category_paths().next().and_then(|mut steps| steps.pop()).unwrap_or(&service.name)
 }
 
 /// A user used a service.

@@ -2,21 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use exmex::{Express, FlatEx, FloatOpsFactory, MakeOperators, Operator};
 use itertools::Itertools;
 use petgraph::algo::toposort;
 use petgraph::graphmap::DiGraphMap;
 use serde::{Deserialize, Serialize};
-use signpost_catalog::Attribute;
 use signpost_language::words;
 use utoipa::ToSchema;
 
-use super::scale::{LARGEST_NUMBER, MOST_CLASSES, class_name};
+use super::computed::{Computation, Computed};
+use super::scale::{MOST_CLASSES, class_name};
 use super::{Best, Wish};
 
 const MOST_DEFINITIONS: usize = 200;
 const MOST_SYNONYMS: usize = 50;
-const FORMULA_CHARACTERS: usize = 256;
 /// Words that turn a preference round, with the `t` left of "isn't".
 const NEGATIONS: [&str; 5] = ["not", "non", "less", "least", "t"];
 /// Words that may stand between a negation and the preference, as in "not too cheap".
@@ -55,17 +53,6 @@ pub struct Named {
     /// Other words and phrases that ask for it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub synonyms: Vec<String>,
-}
-
-/// How to compute an attribute. A service that lacks an input gets no value.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(untagged, deny_unknown_fields, expecting = "a formula as text, or an object with `from` and `values`")]
-#[schema(as = ComputedAttribute)]
-pub enum Computed {
-    /// Arithmetic on attributes, such as `price * exchange_rate`.
-    Formula(String),
-    /// A number for each value of a text attribute.
-    Lookup { from: String, values: BTreeMap<String, f64> },
 }
 
 /// Names the definition at fault and says what is wrong with it.
@@ -181,61 +168,5 @@ impl Definitions {
         }
         let order = toposort(&reads, None).map_err(|cycle| fault("computed", cycle.node_id(), "depends on itself"))?;
         Ok(order.into_iter().filter_map(|name| parsed.remove_entry(name)).collect())
-    }
-}
-
-/// Only arithmetic, so that attributes may be called `min_price` or `e`.
-#[derive(Clone, Debug)]
-pub(super) struct Arithmetic;
-
-impl MakeOperators<f64> for Arithmetic {
-    fn make<'a>() -> Vec<Operator<'a, f64>> {
-        FloatOpsFactory::make().into_iter().filter(|operator| "+-*/^".contains(operator.repr())).collect()
-    }
-}
-
-pub(super) enum Computation<'a> {
-    Formula(Box<FlatEx<f64, Arithmetic>>),
-    Lookup(&'a String, BTreeMap<String, f64>),
-}
-
-impl<'a> Computation<'a> {
-    fn of(computed: &'a Computed) -> Result<Self, String> {
-        match computed {
-            Computed::Formula(text) if text.chars().count() > FORMULA_CHARACTERS => {
-                Err(format!("is longer than {FORMULA_CHARACTERS} characters"))
-            }
-            Computed::Formula(text) => match FlatEx::parse(&text.replace('×', "*")) {
-                Ok(formula) => Ok(Self::Formula(Box::new(formula))),
-                Err(error) => Err(format!("is not a formula: {error}")),
-            },
-            Computed::Lookup { from, values } => {
-                Ok(Self::Lookup(from, values.iter().map(|(class, number)| (class_name(class), *number)).collect()))
-            }
-        }
-    }
-
-    fn inputs(&self) -> &[String] {
-        match self {
-            Self::Formula(formula) => formula.var_names(),
-            Self::Lookup(from, _) => std::slice::from_ref(from),
-        }
-    }
-
-    pub fn value(&self, row: &BTreeMap<&str, Attribute>) -> Option<f64> {
-        let number = |name: &String| match row.get(name.as_str())? {
-            Attribute::Flag(flag) => Some(f64::from(*flag)),
-            other => other.as_number(),
-        };
-        let value = match self {
-            Self::Formula(formula) => {
-                formula.eval(&self.inputs().iter().map(number).collect::<Option<Vec<_>>>()?).ok()?
-            }
-            Self::Lookup(from, numbers) => match row.get(from.as_str())? {
-                Attribute::Text(text) => *numbers.get(&class_name(text))?,
-                _ => return None,
-            },
-        };
-        (value.abs() <= LARGEST_NUMBER).then_some(value)
     }
 }

@@ -7,7 +7,7 @@ use nalgebra::DVector;
 
 use super::features::{Features, Group, PEAKS, Term, by_coverage};
 use super::ordinal::{self, Belief};
-use super::scale::Line;
+use super::shapes::local_preference;
 use super::{Best, Definitions, Kind, LocalPreference, Observed, Wish};
 
 /// In log odds of a higher grade, how far a preference of full weight sets the best value above the worst.
@@ -16,10 +16,6 @@ const FULL_EFFECT: f64 = 4.0;
 const LEAST_EFFECT: f64 = 0.02;
 /// The log Bayes factor by which grades must favour a sharp bend in a lone attribute before it is believed.
 const BEND_EVIDENCE: f64 = 1.8;
-/// A bend is a peak or a trough only if both its sides cover this share of the range.
-const LEAST_SIDE: f64 = 0.25;
-/// The slope kept where a monotone preference levels off, so that a better value is always strictly better.
-const LEAST_SLOPE: f64 = 0.02;
 /// The cosine from which learned preferences resemble a user type.
 const RESEMBLANCE: f64 = 0.6;
 
@@ -43,30 +39,7 @@ impl Preferences {
     ) -> Self {
         let typical = |observed: &Observed| user_type.iter().any(|(name, _)| *name == observed.attribute);
         let features = Features::of(by_coverage(attributes).sorted_by_key(|one| !typical(one)), grades.len());
-        let mut prior =
-            Belief { means: DVector::zeros(features.terms.len()), variances: features.prior_variances.clone() };
-        for (group, (name, wish)) in features.groups.iter().cartesian_product(user_type) {
-            if group.observed.attribute == *name {
-                group.columns.clone().for_each(|at| prior.means[at] += expected(wish, features.terms[at], group));
-            }
-        }
-        let mut belief = ordinal::fit(&features.matrix, grades, &prior);
-        // The more attributes could bend, the likelier that one seems to by chance.
-        let bendable = features.terms.iter().filter(|term| matches!(term, Term::Bend { .. })).count() / PEAKS.len();
-        let enough = BEND_EVIDENCE + (bendable as f64).ln();
-        let mut bent = vec![false; features.groups.len()];
-        for (group, bent) in features.groups.iter().zip(&mut bent) {
-            let bends = group.columns.clone().filter(|at| matches!(features.terms[*at], Term::Bend { .. }));
-            *bent = bends.clone().any(|at| prior.means[at] != 0.0);
-            let likeliest = bends.map(|at| (at, bend_evidence(&prior, &belief, at))).max_by(|a, b| a.1.total_cmp(&b.1));
-            if let Some((at, _)) = likeliest.filter(|(_, evidence)| *evidence > enough) {
-                (prior.variances[at], *bent) = (FULL_EFFECT.powi(2), true);
-            }
-        }
-        if prior.variances != features.prior_variances {
-            belief = ordinal::fit(&features.matrix, grades, &prior);
-        }
-
+        let (belief, bent) = fit(&features, grades, user_type);
         let learned = features.groups.iter().zip(bent).filter_map(|(group, bent)| {
             let effect = |value, position| {
                 group.columns.clone().map(|at| belief.means[at] * features.terms[at].at(value, position)).sum()
@@ -122,6 +95,31 @@ impl Preferences {
     }
 }
 
+/// The coefficients, and whether each attribute bends. One that clearly does is fitted again with a wide prior.
+fn fit(features: &Features, grades: &[u8], user_type: &[(&str, Wish)]) -> (Belief, Vec<bool>) {
+    let mut prior = Belief { means: DVector::zeros(features.terms.len()), variances: features.prior_variances.clone() };
+    for (group, (name, wish)) in features.groups.iter().cartesian_product(user_type) {
+        if group.observed.attribute == *name {
+            group.columns.clone().for_each(|at| prior.means[at] += expected(wish, features.terms[at], group));
+        }
+    }
+    let straight = ordinal::fit(&features.matrix, grades, &prior);
+    // The more attributes could bend, the likelier that one seems to by chance.
+    let bendable = features.terms.iter().filter(|term| matches!(term, Term::Bend { .. })).count() / PEAKS.len();
+    let enough = BEND_EVIDENCE + (bendable as f64).ln();
+    let mut bent = vec![false; features.groups.len()];
+    for (group, bent) in features.groups.iter().zip(&mut bent) {
+        let bends = group.columns.clone().filter(|at| matches!(features.terms[*at], Term::Bend { .. }));
+        *bent = bends.clone().any(|at| prior.means[at] != 0.0);
+        let likeliest = bends.map(|at| (at, bend_evidence(&prior, &straight, at))).max_by(|a, b| a.1.total_cmp(&b.1));
+        if let Some((at, _)) = likeliest.filter(|(_, evidence)| *evidence > enough) {
+            (prior.variances[at], *bent) = (FULL_EFFECT.powi(2), true);
+        }
+    }
+    let is_widened = prior.variances != features.prior_variances;
+    (if is_widened { ordinal::fit(&features.matrix, grades, &prior) } else { straight }, bent)
+}
+
 /// The coefficient that a wish leads one to expect of a term.
 fn expected(wish: &Wish, term: Term, group: &Group) -> f64 {
     let sign = match (wish.best, term) {
@@ -142,41 +140,4 @@ fn bend_evidence(prior: &Belief, fitted: &Belief, at: usize) -> f64 {
     let evidence =
         |variance: f64| (pull * pull / (precision + variance.recip()) - (precision * variance).ln_1p()) / 2.0;
     evidence(FULL_EFFECT.powi(2)) - evidence(prior.variances[at])
-}
-
-/// Gives an attribute's fitted effect, a function of value and position, the nearest of the shapes people can name.
-fn local_preference(group: &Group, effect: impl Fn(f64, f64) -> f64, bent: bool) -> Option<LocalPreference> {
-    let Observed { attribute, scale, .. } = group.observed;
-    let over_marks = |height: &dyn Fn(f64, f64) -> f64| {
-        Line(group.positions.0.iter().map(|(value, position)| (*value, height(*value, *position))).collect())
-    };
-    if scale.kind == Kind::Category {
-        return LocalPreference::new(attribute, scale, Best::Values, over_marks(&effect));
-    }
-    let knots = [0.0].into_iter().chain(PEAKS).chain([1.0]).collect_vec();
-    let heights = knots.iter().map(|position| effect(0.0, *position)).collect_vec();
-    let (first, last) = (heights[0], heights[heights.len() - 1]);
-    let (lowest, highest) = heights.iter().position_minmax_by(|a, b| a.total_cmp(b)).into_option()?;
-    let least_side = LEAST_SIDE * (heights[highest] - heights[lowest]);
-    let (best, turn) = match bent {
-        true if heights[highest] - first.max(last) > least_side => (Best::Middle, highest),
-        true if first.min(last) - heights[lowest] > least_side => (Best::Extremes, lowest),
-        _ if last > first => (Best::Higher, heights.len() - 1),
-        _ => (Best::Lower, heights.len() - 1),
-    };
-    let sign = if matches!(best, Best::Higher | Best::Middle) { 1.0 } else { -1.0 };
-    let mut shaped = monotone(&heights[..=turn], sign);
-    let beyond = monotone(&heights[turn..], -sign);
-    shaped.extend(beyond.iter().skip(1));
-    let shape = Line(knots.into_iter().zip(shaped).collect());
-    LocalPreference::new(attribute, scale, best, over_marks(&|_, position| shape.at(position)))
-}
-
-/// The nearest heights that rise, or fall if `sign` is negative: isotonic regression by its max-min formula.
-fn monotone(heights: &[f64], sign: f64) -> Vec<f64> {
-    let mean = |from: usize, to: usize| sign * heights[from..=to].iter().sum::<f64>() / (to - from + 1) as f64;
-    let least_from = |from, at| (at..heights.len()).map(|to| mean(from, to)).fold(f64::INFINITY, f64::min);
-    let step = LEAST_SLOPE * (heights[heights.len() - 1] - heights[0]).abs() / heights.len() as f64;
-    let fitted = |at| (0..=at).map(|from| least_from(from, at)).fold(f64::NEG_INFINITY, f64::max) + step * at as f64;
-    (0..heights.len()).map(|at| sign * fitted(at)).collect()
 }

@@ -47,44 +47,39 @@ impl Rules {
             Some((local, attributes.iter().find(|observed| observed.attribute == local.attribute)?))
         });
         let columns = columns.collect_vec();
-        let utilities =
-            |at: usize| columns.iter().map(|(local, observed)| local.utility(observed.values[at])).collect_vec();
-        let examples = (0..grades.len()).map(utilities).collect_vec();
-        let mut learned =
-            Self { otherwise: grades.iter().copied().min().unwrap_or(*GRADES.start()), ..Self::default() };
-        for grade in grades
-            .iter()
-            .copied()
-            .filter(|grade| *grade > learned.otherwise)
-            .sorted()
-            .dedup()
-            .collect_vec()
-            .into_iter()
-            .rev()
-        {
-            let (good, bad): (Vec<usize>, Vec<usize>) = (0..grades.len()).partition(|at| grades[*at] >= grade);
-            let rows = |numbers: &[usize]| numbers.iter().map(|at| examples[*at].as_slice()).collect_vec();
-            let (good_rows, bad_rows) = (rows(&good), rows(&bad));
-            let mut open = good.into_iter().filter(|at| learned.holding(&examples[*at]).is_none()).collect_vec();
-            let seeds = open.iter().step_by(open.len().div_ceil(SEEDS_PER_GRADE).max(1)).map(|at| {
-                columns
-                    .iter()
-                    .zip(&examples[*at])
-                    .map(|((_, one), utility)| one.values[*at].map_or(0.0, |_| *utility))
-                    .collect()
-            });
-            let grown = seeds.filter_map(|seed| Rule::grow(grade, seed, &good_rows, &bad_rows)).collect_vec();
-            for _ in 0..RULES_PER_GRADE {
-                let covered = |rule: &Rule| open.iter().filter(|at| rule.holds(&examples[**at])).count();
-                let brevity = |rule: &Rule| rule.least.iter().filter(|least| **least == 0.0).count();
-                let best = grown.iter().max_by_key(|rule| (covered(rule), brevity(rule)));
-                let Some(rule) = best.filter(|rule| covered(rule) > 0) else { break };
-                open.retain(|at| !rule.holds(&examples[*at]));
-                learned.rules.push(rule.clone());
-            }
+        let example = |(at, grade): (usize, &u8)| Example {
+            grade: *grade,
+            utilities: columns.iter().map(|(local, observed)| local.utility(observed.values[at])).collect(),
+            values: columns.iter().map(|(_, observed)| observed.values[at]).collect(),
+        };
+        let examples = grades.iter().enumerate().map(example).collect_vec();
+        let mut given = grades.iter().copied().sorted().dedup();
+        let mut learned = Self { otherwise: given.next().unwrap_or(*GRADES.start()), ..Self::default() };
+        for grade in given.collect_vec().into_iter().rev() {
+            learned.cover(grade, &examples);
         }
-        learned.agreeing = examples.iter().zip(grades).filter(|(row, grade)| learned.grade(row) == **grade).count();
+        learned.agreeing = examples.iter().filter(|example| learned.grade(&example.utilities) == example.grade).count();
         learned
+    }
+
+    /// Adds rules for the examples with at least this grade that no better grade's rule covers.
+    fn cover(&mut self, grade: u8, examples: &[Example]) {
+        let earned = |example: &&Example| example.grade >= grade;
+        let good = examples.iter().filter(earned).map(|example| &example.utilities[..]).collect_vec();
+        let bad =
+            examples.iter().filter(|example| !earned(example)).map(|example| &example.utilities[..]).collect_vec();
+        let mut open =
+            examples.iter().filter(earned).filter(|one| self.holding(&one.utilities).is_none()).collect_vec();
+        let seeds = open.iter().step_by(open.len().div_ceil(SEEDS_PER_GRADE).max(1));
+        let grown = seeds.filter_map(|seed| Rule::grow(grade, seed.conditions(), &good, &bad)).collect_vec();
+        for _ in 0..RULES_PER_GRADE {
+            let covered = |rule: &Rule| open.iter().filter(|example| rule.holds(&example.utilities)).count();
+            let brevity = |rule: &Rule| rule.least.iter().filter(|least| **least == 0.0).count();
+            let best = grown.iter().max_by_key(|rule| (covered(rule), brevity(rule)));
+            let Some(rule) = best.filter(|rule| covered(rule) > 0) else { break };
+            open.retain(|example| !rule.holds(&example.utilities));
+            self.rules.push(rule.clone());
+        }
     }
 
     /// The strongest rule that holds, given a utility for each local preference.
@@ -95,6 +90,20 @@ impl Rules {
     /// The grade that the rules give.
     pub fn grade(&self, utilities: &[f64]) -> u8 {
         self.holding(utilities).map_or(self.otherwise, |rule| rule.grade)
+    }
+}
+
+/// A graded service, with its value and utility for each attribute that rules may speak of.
+struct Example {
+    grade: u8,
+    values: Vec<Option<f64>>,
+    utilities: Vec<f64>,
+}
+
+impl Example {
+    /// The conditions that it just meets. A missing value sets none.
+    fn conditions(&self) -> Vec<f64> {
+        self.values.iter().zip(&self.utilities).map(|(value, utility)| value.map_or(0.0, |_| *utility)).collect()
     }
 }
 

@@ -132,6 +132,7 @@ impl Column {
         let number = |value: &Attribute| match value {
             _ if kind_of(value) != kind => None,
             Attribute::Flag(flag) => Some(f64::from(*flag)),
+            // Adding zero turns -0 into 0, which sorts and compares as one value.
             Attribute::Number(number) => Some(*number + 0.0).filter(|number| number.abs() <= LARGEST_NUMBER),
             Attribute::Text(_) => codes.get(&text(value)?).copied(),
         };

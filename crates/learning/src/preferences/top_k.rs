@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use signpost_catalog::{Scope, Slot};
 
 use super::{Column, LocalPreference, Stretch};
+use crate::numbers::highest;
 
 /// The most rows asked of a source at once.
 pub const LARGEST_BLOCK: usize = 5_000;
@@ -172,8 +173,7 @@ impl Search<'_, '_> {
 
     /// The candidates with the best worst cases, best first.
     fn leaders(&self) -> Vec<(Slot, f64)> {
-        let by_score = |left: &(Slot, f64), right: &(Slot, f64)| right.1.total_cmp(&left.1).then(left.0.cmp(&right.0));
-        self.bounds(|list| list.floor()).k_smallest_by(self.count, by_score).collect()
+        highest(self.bounds(|list| list.floor()), self.count)
     }
 
     /// Keeps the leaders, which it returns, and the candidates that could still overtake one.

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::events::{Sparse, dot};
 
+/// A little under one, so that rounding cannot seed a second centre on the same event.
+const SAME_EVENT: f32 = 0.999;
 const CLUSTERING_ROUNDS: usize = 12;
 /// The independent model keeps this many of the commonest terms, and drops the infrequent ones.
 const MOST_INDEPENDENT: usize = 200;
@@ -36,8 +38,7 @@ impl Actions {
         {
             let centre = centre_of([*seed], terms);
             for (event, distance) in &mut distances {
-                // The margin keeps rounding from seeding a second centre on the same event.
-                *distance = distance.min(0.999 - dot(event, &centre)).max(0.0);
+                *distance = distance.min(SAME_EVENT - dot(event, &centre)).max(0.0);
             }
             centres.push(centre);
         }

@@ -1,7 +1,5 @@
 //! The process model as a graph to draw. Actions are named after services, never after anything a user typed.
 
-use std::cmp::Reverse;
-
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -9,8 +7,9 @@ use signpost_catalog::{Catalog, Slot};
 use utoipa::ToSchema;
 
 use super::ProcessModel;
+use crate::history::kind_name;
 
-const EXAMPLES_KEPT: usize = 12;
+const NO_SERVICES: &str = "Deleted services";
 const NAMES_PER_LABEL: usize = 2;
 const EDGES_PER_ACTION: usize = 4;
 
@@ -45,9 +44,9 @@ impl ProcessModel {
     /// The model, with actions named from the catalog as it is now.
     pub fn draw(&self, catalog: &Catalog) -> ProcessDrawing {
         let mut drawing = ProcessDrawing::default();
-        for (action, examples) in self.examples.iter().enumerate() {
+        for (action, label) in labels(catalog, &self.examples).into_iter().enumerate() {
             let events = self.transitions.iter().map(|row| row[action]).sum::<f32>().round() as u32;
-            drawing.nodes.push(ActionNode { id: id(action), label: label(catalog, examples), events });
+            drawing.nodes.push(ActionNode { id: id(action), label, events });
             let edges = self.chances_after(action).zip(&self.transitions[action]).enumerate().map(
                 |(to, (probability, count))| ActionEdge {
                     from: id(action),
@@ -63,22 +62,35 @@ impl ProcessModel {
     }
 }
 
-pub(super) fn commonest(counts: FxHashMap<Slot, u32>) -> Vec<Slot> {
-    counts
-        .into_iter()
-        .map(|(slot, count)| (Reverse(count), slot))
-        .k_smallest(EXAMPLES_KEPT)
-        .map(|(_, slot)| slot)
-        .collect()
-}
-
 fn id(action: usize) -> String {
     format!("action-{}", action + 1)
 }
 
-fn label(catalog: &Catalog, examples: &[Slot]) -> String {
-    let services = examples.iter().filter_map(|slot| catalog.get(*slot)).map(|entry| &entry.service);
-    let names = services
-        .map(|service| service.category_paths().next().and_then(|mut steps| steps.pop()).unwrap_or(&service.name));
-    names.unique().take(NAMES_PER_LABEL).join(", ")
+/// The kinds of service that most often took each action. Actions that would share a label are numbered.
+fn labels(catalog: &Catalog, examples: &[Vec<Slot>]) -> Vec<String> {
+    let mut namesakes = FxHashMap::<String, usize>::default();
+    let label = |examples: &Vec<Slot>| {
+        let names = examples.iter().filter_map(|slot| catalog.get(*slot)).map(|entry| kind_name(&entry.service));
+        let label = names.unique().take(NAMES_PER_LABEL).join(", ");
+        let label = if label.is_empty() { NO_SERVICES.to_owned() } else { label };
+        match *namesakes.entry(label.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => label,
+            number => format!("{label} ({number})"),
+        }
+    };
+    examples.iter().map(label).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use signpost_catalog::Service;
+
+    use super::*;
+
+    #[test]
+    fn every_action_has_a_label_of_its_own() {
+        let cafe = |id: &str| Service { id: id.into(), categories: vec!["Food > Café".into()], ..Service::default() };
+        let found = labels(&Catalog::of(["corner", "station"].map(cafe)), &[vec![0], vec![1], vec![7]]);
+        assert_eq!(found, ["Café", "Café (2)", "Deleted services"]);
+    }
 }

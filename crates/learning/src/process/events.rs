@@ -1,6 +1,5 @@
 //! The event model: an event as a TF-IDF vector over its service's text, its goal, its kind and its participants.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
@@ -10,6 +9,7 @@ use signpost_catalog::Service;
 use signpost_language::words;
 
 use crate::history::Label;
+use crate::numbers::highest;
 
 const MOST_TERMS: usize = 2000;
 const TERMS_PER_SERVICE: usize = 24;
@@ -34,9 +34,9 @@ impl Vocabulary {
             *counts.entry(*term).or_default() += 1;
         }
         let telling = counts.into_iter().filter(|(_, count)| (FEWEST_EVENTS..events.len()).contains(count));
-        let commonest = telling.map(|(term, count)| (Reverse(count), term)).k_smallest(MOST_TERMS).enumerate();
-        let rarity = |count: usize| (events.len() as f32 / count as f32).ln();
-        Self { terms: commonest.map(|(at, (Reverse(count), term))| (term, (at, rarity(count)))).collect() }
+        let commonest = highest(telling.map(|(term, count)| (term, count as f32)), MOST_TERMS).into_iter().enumerate();
+        let rarity = |count: f32| (events.len() as f32 / count).ln();
+        Self { terms: commonest.map(|(at, (term, count))| (term, (at, rarity(count)))).collect() }
     }
 
     pub fn len(&self) -> usize {

@@ -4,7 +4,7 @@ mod actions;
 mod drawing;
 mod events;
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use itertools::Itertools;
 use parking_lot::RwLock;
@@ -16,9 +16,12 @@ use self::actions::Actions;
 pub use self::drawing::ProcessDrawing;
 use self::events::{Sparse, Vocabulary, dot, service_terms, unit_sum};
 use crate::history::{Label, Pick};
+use crate::numbers::leaders;
 
 /// The most clusters that can be asked for.
-pub const MOST_CLUSTERS: usize = 200;
+const MOST_CLUSTERS: usize = 200;
+/// An action is named after this many of its services.
+const EXAMPLES_KEPT: usize = 12;
 /// Lets the action's probability order the services that share no term with the run.
 const SIMILARITY_FLOOR: f32 = 0.05;
 
@@ -57,6 +60,8 @@ pub struct ProcessModel {
 /// A service as the model sees it.
 #[derive(Debug)]
 struct Resource {
+    /// What it was read from. An edit makes a new entry.
+    entry: Weak<Entry>,
     terms: Vec<Label>,
     vector: Sparse,
     loadings: Sparse,
@@ -65,20 +70,7 @@ struct Resource {
 impl ProcessModel {
     /// Learns from runs of activity, each in order of time.
     pub(crate) fn train(catalog: &Catalog, runs: &[Vec<&Pick>], recipe: Recipe) -> Self {
-        let mut texts = FxHashMap::default();
-        let mut terms_of = |pick: &Pick| {
-            let read = || catalog.get(pick.slot).map(|entry| service_terms(&entry.service)).unwrap_or_default();
-            [texts.entry(pick.slot).or_insert_with(read).as_slice(), &pick.words].concat()
-        };
-        let terms: Vec<_> = runs.iter().flatten().map(|pick| terms_of(pick)).collect();
-        let vocabulary = Vocabulary::of(&terms);
-        let mut vectors = terms.iter().map(|terms| vocabulary.vector(terms));
-        let mut events = Vec::new();
-        for run in runs {
-            let own: Vec<_> = vectors.by_ref().take(run.len()).collect();
-            let with_earlier = |at: usize| unit_sum(own[at].iter().copied().chain(recipe.context(&own[..at])));
-            events.extend((0..run.len()).map(with_earlier));
-        }
+        let (vocabulary, events) = vectorise(catalog, runs, recipe);
         let actions = match recipe.clusters {
             0 => Actions::independent(vocabulary.len()),
             clusters => Actions::clusters(&events, vocabulary.len(), clusters.min(MOST_CLUSTERS)),
@@ -97,7 +89,7 @@ impl ProcessModel {
                 previous = next;
             }
         }
-        let examples = takers.into_iter().map(drawing::commonest).collect();
+        let examples = takers.into_iter().map(|counts| leaders(counts, EXAMPLES_KEPT).collect()).collect();
         Self { recipe, vocabulary, actions, transitions, examples, resources: RwLock::default() }
     }
 
@@ -128,16 +120,37 @@ impl ProcessModel {
         counts.map(move |count| (1.0 + count) / total)
     }
 
-    fn resource(&self, entry: &Entry) -> Arc<Resource> {
-        if let Some(resource) = self.resources.read().get(&entry.slot) {
+    fn resource(&self, entry: &Arc<Entry>) -> Arc<Resource> {
+        let is_current = |resource: &&Arc<Resource>| resource.entry.as_ptr() == Arc::as_ptr(entry);
+        if let Some(resource) = self.resources.read().get(&entry.slot).filter(is_current) {
             return resource.clone();
         }
         let terms = service_terms(&entry.service);
         let vector = self.vocabulary.vector(&terms);
-        let resource = Arc::new(Resource { loadings: self.actions.loadings(&vector), vector, terms });
+        let loadings = self.actions.loadings(&vector);
+        let resource = Arc::new(Resource { entry: Arc::downgrade(entry), terms, vector, loadings });
         self.resources.write().insert(entry.slot, resource.clone());
         resource
     }
+}
+
+/// The terms of the runs, and each of their events in turn as a vector.
+fn vectorise(catalog: &Catalog, runs: &[Vec<&Pick>], recipe: Recipe) -> (Vocabulary, Vec<Sparse>) {
+    let mut texts = FxHashMap::default();
+    let mut terms_of = |pick: &Pick| {
+        let read = || catalog.get(pick.slot).map(|entry| service_terms(&entry.service)).unwrap_or_default();
+        [texts.entry(pick.slot).or_insert_with(read).as_slice(), &pick.words].concat()
+    };
+    let terms: Vec<_> = runs.iter().flatten().map(|pick| terms_of(pick)).collect();
+    let vocabulary = Vocabulary::of(&terms);
+    let mut vectors = terms.iter().map(|terms| vocabulary.vector(terms));
+    let mut events = Vec::new();
+    for run in runs {
+        let own: Vec<_> = vectors.by_ref().take(run.len()).collect();
+        let with_earlier = |at: usize| unit_sum(own[at].iter().copied().chain(recipe.context(&own[..at])));
+        events.extend((0..run.len()).map(with_earlier));
+    }
+    (vocabulary, events)
 }
 
 impl Recipe {
@@ -158,7 +171,7 @@ pub(crate) struct Forecast<'a> {
 
 impl Forecast<'_> {
     /// The chance of the action that using the service would be, times its mean similarity to the run.
-    pub fn score(&self, entry: &Entry) -> f32 {
+    pub fn score(&self, entry: &Arc<Entry>) -> f32 {
         let resource = self.model.resource(entry);
         let actions = self.model.actions.of(&resource.loadings, &self.earlier);
         let log_chance = match actions.is_empty() {
@@ -166,5 +179,34 @@ impl Forecast<'_> {
             false => dot(&actions, &self.log_chances),
         };
         log_chance.exp() * (SIMILARITY_FLOOR + dot(&resource.vector, &self.mean))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use signpost_catalog::{Event, Service};
+    use signpost_ontology::{Ontology, categories};
+
+    use super::*;
+    use crate::questions::Trail;
+
+    fn catalog(names: [&str; 3]) -> Catalog {
+        Catalog::of((0..).zip(names).map(|(id, name)| Service {
+            id: format!("{id}"),
+            name: name.into(),
+            ..Service::default()
+        }))
+    }
+
+    #[test]
+    fn an_edited_service_is_scored_by_its_new_text() {
+        let (before, after) = (catalog(["gym", "juice", "gym"]), catalog(["gym", "juice", "juice"]));
+        let ontology = Ontology::new(categories(&before));
+        let [gym, juice] = [0, 1].map(|slot| Pick::new(&Event::default(), slot, &Trail::default(), &before, &ontology));
+        let model = ProcessModel::train(&before, &vec![vec![&gym, &juice]; 5], Recipe::default());
+        let score = |catalog: &Catalog, slot| model.forecast(catalog, &[&gym]).score(catalog.get(slot).unwrap());
+        assert_eq!(score(&before, 2), score(&before, 0));
+        assert_eq!(score(&after, 2), score(&after, 1));
+        assert_ne!(score(&after, 0), score(&after, 1));
     }
 }

@@ -41,8 +41,8 @@ pub struct ServiceName {
     pub name: Option<String>,
 }
 
-/// The words, in the singular, that say what a text is about, commonest first. Words with digits are left out, since they tend to be
-/// dates, account numbers and tokens.
+/// The words, in the singular, that say what a text is about, commonest first. Words with digits are left out,
+/// since they tend to be dates, account numbers and tokens.
 pub fn keywords(text: &str) -> Vec<String> {
     let words = words::split(text);
     let counts = words.iter().counts();

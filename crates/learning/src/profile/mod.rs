@@ -5,9 +5,10 @@
 
 mod activity;
 pub mod hmm;
+mod limits;
 mod model;
 mod shared;
 
 pub use activity::{Activity, Origin, ServiceName, keywords};
 pub use model::{MOST_ACTIVITIES, TaskModel};
-pub use shared::{CurrentTask, DEFAULT_ALPHA, Feedback, Part, ProfileError, SharedProfile, Stated, Task, UsedService};
+pub use shared::{CurrentTask, DEFAULT_ALPHA, Feedback, Part, SharedProfile, Stated, Task, UsedService};

@@ -8,24 +8,21 @@ use signpost_language::words;
 use utoipa::ToSchema;
 
 use super::ServiceName;
+use crate::numbers::highest;
 
 /// The weight of task relevance against similarity to the goal, unless the user sets another.
 pub const DEFAULT_ALPHA: f64 = 0.5;
 
 pub(super) const TASK_WORDS: usize = 20;
 pub(super) const TASK_SERVICES: usize = 100;
-const MOST_TASKS: usize = 32;
-const MOST_INTERESTS: usize = 100;
-const MOST_WORDS: usize = 100;
-const MOST_SERVICES: usize = 500;
-const MOST_FEEDBACK: usize = MOST_SERVICES - TASK_SERVICES;
-const WORD_CHARACTERS: usize = 100;
-const NAME_CHARACTERS: usize = 1_000;
+pub(super) const MOST_WORDS: usize = 100;
 const LABEL_WORDS: usize = 3;
 /// A task less likely than this is not revealed with a goal.
 const LEAST_BELIEF: f64 = 0.02;
 /// What chosen interests weigh together, where the words of the task weigh one.
 const INTEREST_WEIGHT: f64 = 0.3;
+/// Every activity belongs to every task by some tiny chance, so less than this share of the heaviest weight is dropped.
+const NEGLIGIBLE_SHARE: f64 = 0.005;
 /// A liked service counts as one that makes up this share of the task.
 const LIKED_WEIGHT: f64 = 0.2;
 
@@ -120,31 +117,7 @@ pub struct CurrentTask {
     pub services: Vec<UsedService>,
 }
 
-/// Why a profile or a task is refused.
-#[derive(Debug, PartialEq, thiserror::Error)]
-pub enum ProfileError {
-    #[error("`{field}` has {count} entries; the limit is {most}")]
-    TooMany { field: &'static str, count: usize, most: usize },
-    #[error("an entry of `{field}` must have from 1 to {most} characters")]
-    Length { field: &'static str, most: usize },
-    #[error("`{field}` holds {value}; it must be from {least} to 1")]
-    Range { field: &'static str, value: f64, least: f64 },
-}
-
 impl SharedProfile {
-    /// Refuses a profile that is oversized or holds a number out of range.
-    pub fn check(&self) -> Result<(), ProfileError> {
-        check_range("alpha", self.alpha, 0.0)?;
-        check_texts("interests", self.interests.iter(), MOST_INTERESTS, WORD_CHARACTERS)?;
-        check_texts("feedback", self.feedback.iter().map(|feedback| &feedback.id), MOST_FEEDBACK, NAME_CHARACTERS)?;
-        check_count("tasks", self.tasks.len(), MOST_TASKS)?;
-        self.tasks.iter().try_for_each(|task| {
-            check_texts("label", [&task.label].into_iter().filter(|label| !label.is_empty()), 1, NAME_CHARACTERS)?;
-            check_range("share", [task.share], 0.0)?;
-            check_contents(&task.words, &task.services, TASK_SERVICES)
-        })
-    }
-
     /// The task to assume when nothing says which is under way: all of them, by their shares.
     pub fn usual_task(&self) -> CurrentTask {
         self.current_task(&self.tasks.iter().map(|task| task.share).collect_vec())
@@ -190,12 +163,6 @@ impl UsedService {
 }
 
 impl CurrentTask {
-    /// Refuses a task that is oversized or holds a number out of range.
-    pub fn check(&self) -> Result<(), ProfileError> {
-        check_range("alpha", self.alpha, 0.0)?;
-        check_contents(&self.words, &self.services, MOST_SERVICES)
-    }
-
     /// Whether it says nothing.
     pub fn is_empty(&self) -> bool {
         self.words.is_empty() && self.services.is_empty()
@@ -215,9 +182,8 @@ fn label(words: &BTreeMap<String, f64>) -> String {
 pub(super) fn heaviest<K: Ord>(weights: impl IntoIterator<Item = (K, f64)>, most: usize) -> Vec<(K, f64)> {
     let mut sums = BTreeMap::new();
     weights.into_iter().for_each(|(key, weight)| *sums.entry(key).or_insert(0.0) += weight);
-    let mut sorted = sums.into_iter().sorted_by(|left, right| right.1.total_cmp(&left.1)).take(most).collect_vec();
-    // Every activity belongs to every task by some tiny chance.
-    let negligible = sorted.first().map_or(0.0, |(_, weight)| weight / 200.0);
+    let mut sorted = highest(sums, most);
+    let negligible = sorted.first().map_or(0.0, |(_, weight)| weight * NEGLIGIBLE_SHARE);
     sorted.retain(|(_, weight)| *weight > negligible);
     sorted
 }
@@ -231,34 +197,4 @@ fn shares(words: impl Iterator<Item = (String, f64)>, most: usize) -> BTreeMap<S
 /// Four decimals are enough to rank by, and keep a preview readable.
 fn rounded(weight: f64) -> f64 {
     (weight.clamp(-1.0, 1.0) * 1e4).round() / 1e4
-}
-
-fn check_contents(words: &BTreeMap<String, f64>, services: &[UsedService], most: usize) -> Result<(), ProfileError> {
-    check_texts("words", words.keys(), MOST_WORDS, WORD_CHARACTERS)?;
-    check_range("words", words.values().copied(), 0.0)?;
-    check_texts("services", services.iter().map(|service| &service.id), most, NAME_CHARACTERS)?;
-    check_texts("services", services.iter().flat_map(|service| &service.name), most, NAME_CHARACTERS)?;
-    check_range("services", services.iter().map(|service| service.weight), -1.0)
-}
-
-fn check_count(field: &'static str, count: usize, most: usize) -> Result<(), ProfileError> {
-    if count > most { Err(ProfileError::TooMany { field, count, most }) } else { Ok(()) }
-}
-
-fn check_texts<'a>(
-    field: &'static str,
-    mut texts: impl Iterator<Item = &'a String> + Clone,
-    most: usize,
-    characters: usize,
-) -> Result<(), ProfileError> {
-    check_count(field, texts.clone().count(), most)?;
-    match texts.all(|text| (1..=characters).contains(&text.chars().count())) {
-        true => Ok(()),
-        false => Err(ProfileError::Length { field, most: characters }),
-    }
-}
-
-fn check_range(field: &'static str, values: impl IntoIterator<Item = f64>, least: f64) -> Result<(), ProfileError> {
-    let stray = values.into_iter().find(|value| !(least..=1.0).contains(value));
-    stray.map_or(Ok(()), |value| Err(ProfileError::Range { field, value, least }))
 }

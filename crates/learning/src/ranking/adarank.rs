@@ -6,6 +6,7 @@
 
 use super::metric::Judge;
 use super::{Lists, Metric};
+use crate::numbers::significant_gain;
 
 /// How many turns each feature gets at most.
 const SWEEPS: usize = 3;
@@ -97,10 +98,8 @@ fn best_step(model: &Model, ranker: &WeakRanker, alpha: f32, judge: &Judge) -> O
         let scores: Vec<f32> =
             model.scores.iter().zip(ranker.values).map(|(score, value)| score + step * value).collect();
         let measures = judge.measure(&scores);
-        let changes = measures.iter().zip(&model.measures).map(|(new, old)| new - old);
-        let (gain, squares) =
-            changes.fold((0.0, 0.0), |(sum, squares), change| (sum + change, squares + change * change));
-        if gain > best_gain && gain * gain >= SIGNIFICANCE.powi(2) * squares {
+        if let Some(gain) = significant_gain(&measures, &model.measures, SIGNIFICANCE).filter(|gain| *gain > best_gain)
+        {
             (best, best_gain) = (Some((step, Model { scores, measures })), gain);
         }
     }

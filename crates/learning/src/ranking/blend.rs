@@ -11,6 +11,7 @@ use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
 use super::Lists;
+use crate::numbers::{odds, shares};
 
 /// Units in the hidden layer. The first is linear and the others are rectified.
 const UNITS: usize = 24;
@@ -116,16 +117,12 @@ impl Blend {
     /// Adds the gradient of one list's cross-entropy.
     fn add_gradient(&self, lists: &Lists, rows: &[f32], span: Range<usize>, gradient: &mut [Units]) {
         let hidden: Vec<Units> = span.clone().map(|row| self.hidden(self.inputs_of(rows, row))).collect();
-        let mut odds: Vec<f32> = hidden.iter().map(|units| self.output(units)).collect();
-        let highest = odds.iter().copied().fold(f32::MIN, f32::max);
-        for (odds, count) in odds.iter_mut().zip(&lists.stands_for()[span.clone()]) {
-            *odds = (*odds - highest).exp() * count;
-        }
-        let total: f32 = odds.iter().sum();
+        let logs: Vec<f32> = hidden.iter().map(|units| self.output(units)).collect();
+        let chances = shares(odds(&logs).zip(&lists.stands_for()[span.clone()]).map(|(odds, count)| odds * count));
         let wanted: f32 = lists.grades()[span.clone()].iter().map(|grade| f32::from(*grade)).sum();
         let (biases, outputs) = (self.inputs.len(), self.inputs.len() + 1);
-        for ((row, units), odds) in span.zip(&hidden).zip(odds) {
-            let error = odds / total - f32::from(lists.grades()[row]) / wanted.max(1.0);
+        for ((row, units), chance) in span.zip(&hidden).zip(chances) {
+            let error = chance - f32::from(lists.grades()[row]) / wanted.max(1.0);
             let mut back: Units = std::array::from_fn(|at| f32::from(units[at] > 0.0) * self.layers[outputs][at]);
             back[0] = self.layers[outputs][0];
             for (slope, input) in gradient.iter_mut().zip(self.inputs_of(rows, row)) {

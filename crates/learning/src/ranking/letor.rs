@@ -6,9 +6,9 @@ use std::io::{self, Write};
 use super::Lists;
 
 /// The highest feature number that a file may use.
-pub const MOST_FEATURES: usize = 2_000;
+const MOST_FEATURES: usize = 2_000;
 /// The most rows that one list may have.
-pub const MOST_ROWS_PER_LIST: usize = 10_000;
+const MOST_ROWS_PER_LIST: usize = 10_000;
 const HIGHEST_GRADE: u8 = 31;
 
 /// Why a file could not be read.

@@ -11,4 +11,4 @@ mod tests;
 
 pub use lists::Lists;
 pub use metric::Metric;
-pub use ranker::{BLEND, Ranker, UnknownFeature, Weight};
+pub use ranker::{Ranker, UnknownFeature, Weight};

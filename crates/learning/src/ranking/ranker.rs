@@ -7,7 +7,7 @@ use super::blend::Blend;
 use super::{Lists, Metric, adarank};
 
 /// The name of the feature that holds the learned blend of the others.
-pub const BLEND: &str = "blend";
+const BLEND: &str = "blend";
 
 /// A weighted sum of named features.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,21 +5,21 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use signpost_catalog::Slot;
 
-use super::FEWEST_USERS;
-use super::graph::{MOST_SUGGESTIONS, best, tally};
+use super::MOST_SUGGESTIONS;
 use super::log::Step;
+use super::tally::tally;
+use crate::numbers::leaders;
 
 /// For each service, those that most users chose in the same mission.
 pub(super) fn companions(missions: &[Vec<Step>]) -> BTreeMap<Slot, Vec<Slot>> {
-    let pairs = missions.iter().flat_map(|mission| {
+    let pairs = tally(missions.iter().map(|mission| (mission[0].user, mission)), |mission| {
         let services = mission.iter().filter_map(|step| step.service).sorted_unstable().dedup();
-        services.array_combinations::<2>().map(|pair| (mission[0].user, pair))
+        services.array_combinations().map(|pair: [Slot; 2]| (pair, 1.0))
     });
-    let shared = tally(pairs).into_iter().filter(|(_, tally)| tally.users >= FEWEST_USERS);
-    let both_ways = shared
+    let both_ways = pairs
+        .into_iter()
+        .filter(|(_, tally)| tally.is_shared())
         .flat_map(|([left, right], tally)| [(left, (right, tally.users as f32)), (right, (left, tally.users as f32))]);
-    let ranked = |others: Vec<(Slot, f32)>| {
-        best(others.into_iter(), MOST_SUGGESTIONS).into_iter().map(|(other, _)| other).collect()
-    };
-    both_ways.into_group_map().into_iter().map(|(service, others)| (service, ranked(others))).collect()
+    let ranked = |(service, others)| (service, leaders(others, MOST_SUGGESTIONS).collect());
+    both_ways.into_group_map().into_iter().map(ranked).collect()
 }

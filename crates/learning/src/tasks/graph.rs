@@ -1,23 +1,23 @@
 //! The weighted task graph, and ranking a task's neighbours in it.
 
-use std::hash::Hash;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::model::Task;
-use super::{FEWEST_USERS, TaskIndex};
+use super::placing::{Placement, Task, served};
+use super::tally::tally;
+use super::{MOST_SUGGESTIONS, TaskIndex};
+use crate::numbers::highest;
 
-/// One user's repeats of a task or a pair count up to this many times.
-const MOST_REPEATS: u32 = 25;
-/// How many suggestions are kept for each task.
-pub(super) const MOST_SUGGESTIONS: usize = 20;
-/// A suggestion that scores less than this share of the best one belongs to another mission.
-const LEAST_SHARE_OF_BEST: f32 = 0.1;
+/// What a goal after a mission's opening counts for, where the weighting favours the opening.
+const LATER_WEIGHT: f32 = 0.1;
+
+/// Tasks with their scores, best first.
+pub(super) type Scored = Vec<(TaskIndex, f32)>;
 
 /// How an edge is weighed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -30,10 +30,21 @@ pub enum Weighting {
     Support,
     /// The share of the first task's missions that have the second too.
     Confidence,
+    /// The share of the missions that open with the first task which go on to the second.
+    Opening,
 }
 
 impl Weighting {
-    pub(super) const ALL: [Self; 3] = [Self::Sequence, Self::Support, Self::Confidence];
+    pub(super) const ALL: [Self; 4] = [Self::Sequence, Self::Support, Self::Confidence, Self::Opening];
+
+    /// Whether a weight is a share of the first task's missions, and not of all.
+    pub(super) fn is_conditional(self) -> bool {
+        matches!(self, Self::Confidence | Self::Opening)
+    }
+
+    fn is_ordered(self) -> bool {
+        matches!(self, Self::Sequence | Self::Opening)
+    }
 }
 
 /// How the graph is made and read.
@@ -46,72 +57,63 @@ pub(super) struct Rule {
     pub back_off: f32,
 }
 
-/// A mission as its tasks, each once, in the order that they began.
+/// A mission as the first goal of each of its tasks, in order.
 pub(super) struct Mission {
     pub user: u32,
     pub time: i64,
-    pub tasks: Vec<TaskIndex>,
+    pub goals: Vec<Arc<Placement>>,
 }
 
-/// How often something happened, and to how many users.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Tally {
-    pub count: f32,
-    pub users: u32,
-}
-
-/// Tallies things by who did them, with one user's weight capped.
-pub(super) fn tally<Key: Copy + Eq + Hash>(done: impl Iterator<Item = (u32, Key)>) -> FxHashMap<Key, Tally> {
-    let mut repeats = FxHashMap::<(u32, Key), u32>::default();
-    done.for_each(|by_user| *repeats.entry(by_user).or_default() += 1);
-    let mut tallies = FxHashMap::<Key, Tally>::default();
-    for ((_, key), count) in repeats {
-        let tally = tallies.entry(key).or_default();
-        *tally = Tally { count: tally.count + count.min(MOST_REPEATS) as f32, users: tally.users + 1 };
+impl Mission {
+    /// Its first third, and the rest.
+    pub fn opening_and_rest(&self) -> (&[Arc<Placement>], &[Arc<Placement>]) {
+        self.goals.split_at((self.goals.len() / 3).max(1))
     }
-    tallies
+
+    /// The tasks that the goal at a position counts for.
+    fn sources(&self, at: usize, weighting: Weighting) -> impl Iterator<Item = (TaskIndex, f32)> {
+        let is_later = weighting == Weighting::Opening && at >= self.opening_and_rest().0.len();
+        let weight = if is_later { LATER_WEIGHT } else { 1.0 };
+        self.goals[at].chances().map(move |(task, chance)| (task, weight * chance))
+    }
+
+    /// The tasks that the goal at a position counts as leading to.
+    fn targets(&self, at: usize, weighting: Weighting) -> Vec<(TaskIndex, f32)> {
+        let earlier = if weighting.is_ordered() { &[] } else { &self.goals[..at] };
+        served(earlier.iter().chain(&self.goals[at + 1..]).map(Arc::as_ref))
+    }
 }
 
 /// Nodes hold the number of missions with a task, and edges the number with both of theirs.
 pub(super) struct TaskGraph {
     graph: DiGraph<f32, f32>,
     missions: f32,
-    /// The tasks that are most often there to be suggested, each with its share.
-    popular: Vec<(TaskIndex, f32)>,
+    /// The tasks that are most often there to be suggested, each with its share of the missions.
+    pub popular: Scored,
 }
 
 impl TaskGraph {
-    pub fn count<'a>(missions: impl Iterator<Item = &'a Mission> + Clone, tasks: usize, in_order: bool) -> Self {
-        let from = |skipped: usize| {
-            tally(
-                missions
-                    .clone()
-                    .flat_map(move |mission| mission.tasks.iter().skip(skipped).map(|task| (mission.user, *task))),
-            )
-        };
-        let (present, suggestible) = (from(0), from(usize::from(in_order)));
-        let pairs = missions.clone().flat_map(|mission| {
-            let ordered = mission.tasks.iter().copied().array_combinations();
-            ordered
-                .flat_map(|[first, second]| {
-                    [(first, second), (second, first)].into_iter().take(if in_order { 1 } else { 2 })
-                })
-                .map(|pair| (mission.user, pair))
+    pub fn count(missions: &[&Mission], tasks: usize, weighting: Weighting) -> Self {
+        let by_user = || missions.iter().map(|mission| (mission.user, *mission));
+        let nodes = tally(by_user(), |mission| (0..mission.goals.len()).flat_map(|at| mission.sources(at, weighting)));
+        let edges = tally(by_user(), |mission| {
+            let pairs = (0..mission.goals.len())
+                .flat_map(|at| mission.sources(at, weighting).cartesian_product(mission.targets(at, weighting)));
+            pairs.map(|((from, weight), (to, fullness))| ((from, to), weight * fullness))
         });
+        let suggestible = tally(by_user(), |mission| {
+            mission.goals.iter().skip(usize::from(weighting.is_ordered())).map(|goal| (goal.task, 1.0))
+        });
+
         let mut graph = DiGraph::new();
         for task in 0..tasks as TaskIndex {
-            graph.add_node(present.get(&task).map_or(0.0, |tally| tally.count));
+            graph.add_node(nodes.get(&task).map_or(0.0, |tally| tally.count));
         }
-        let shared = tally(pairs).into_iter().filter(|(_, tally)| tally.users >= FEWEST_USERS);
+        let shared = edges.into_iter().filter(|((from, to), tally)| from != to && tally.is_shared());
         graph.extend_with_edges(shared.map(|((from, to), tally)| (from, to, tally.count)));
-        let total: f32 = suggestible.values().map(|tally| tally.count).sum();
-        let popular =
-            best(suggestible.into_iter().map(|(task, tally)| (task, tally.count / total)), 2 * MOST_SUGGESTIONS);
-        Self { graph, missions: missions.count() as f32, popular }
-    }
-
-    pub fn popular(&self) -> impl Iterator<Item = TaskIndex> {
-        self.popular.iter().map(|(task, _)| *task)
+        let missions = missions.len() as f32;
+        let shares = suggestible.into_iter().map(|(task, tally)| (task, tally.count / missions));
+        Self { graph, missions, popular: highest(shares, 2 * MOST_SUGGESTIONS) }
     }
 
     pub fn missions_with(&self, task: TaskIndex) -> f32 {
@@ -120,31 +122,24 @@ impl TaskGraph {
 
     /// The edges from a task that pass the rule's threshold: where to, in how many missions, and the weight.
     pub fn edges(&self, from: TaskIndex, rule: Rule) -> impl Iterator<Item = (TaskIndex, f32, f32)> {
-        let whole = if rule.weighting == Weighting::Confidence { self.missions_with(from) } else { self.missions };
-        let edges = self
-            .graph
-            .edges(from.into())
-            .map(move |edge| (edge.target().index() as TaskIndex, *edge.weight(), edge.weight() / whole));
-        edges.filter(move |(.., weight)| *weight >= rule.threshold)
+        let whole = if rule.weighting.is_conditional() { self.missions_with(from) } else { self.missions };
+        let edges = self.graph.edges(from.into());
+        let weighed =
+            edges.map(move |edge| (edge.target().index() as TaskIndex, *edge.weight(), edge.weight() / whole));
+        weighed.filter(move |(.., weight)| *weight >= rule.threshold)
     }
 
-    /// What to suggest after each task, best first. Popularity decides where the edges are few or light.
-    pub fn suggestions(&self, tasks: &[Task], rule: Rule) -> Vec<Vec<TaskIndex>> {
+    /// What to suggest after each task, with the chance of each. Popularity decides where the edges are few or light.
+    pub fn suggestions(&self, tasks: &[Task], rule: Rule) -> Vec<Scored> {
         let after = |(from, task): (TaskIndex, &Task)| {
             let seen = self.edges(from, rule).map(|(to, missions, _)| (to, missions));
             let guessed =
                 self.popular.iter().filter(|(to, _)| rule.back_off > 0.0 && !task.resembles(&tasks[*to as usize]));
-            let scores = seen.chain(guessed.map(|(to, share)| (*to, rule.back_off * share))).into_grouping_map().sum();
-            let ranked =
-                best(scores.into_iter().filter(|(to, _)| !task.is_reworded_by(&tasks[*to as usize])), MOST_SUGGESTIONS);
-            let least = ranked.first().map_or(0.0, |(_, score)| score * LEAST_SHARE_OF_BEST);
-            ranked.into_iter().filter(|(_, score)| *score >= least).map(|(to, _)| to).collect()
+            let counts = seen.chain(guessed.map(|(to, share)| (*to, rule.back_off * share))).into_grouping_map().sum();
+            let chances =
+                counts.into_iter().map(|(to, count)| (to, count / (self.missions_with(from) + rule.back_off)));
+            highest(chances.filter(|(to, _)| !task.is_reworded_by(&tasks[*to as usize])), MOST_SUGGESTIONS)
         };
         (0..).zip(tasks).map(after).collect()
     }
-}
-
-/// The `most` highest scores, with ties in a fixed order.
-pub(super) fn best(scores: impl Iterator<Item = (u32, f32)>, most: usize) -> Vec<(u32, f32)> {
-    scores.k_smallest_by(most, |left, right| right.1.total_cmp(&left.1).then(left.0.cmp(&right.0))).collect()
 }

@@ -4,88 +4,56 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use signpost_catalog::{Catalog, Scope, Slot};
-use signpost_language::embedding::Vector;
+use signpost_catalog::Slot;
 use signpost_language::goal::Goal;
 use utoipa::ToSchema;
 
-use super::graph::{Rule, Weighting};
-use super::{Frame, Meaning, TaskIndex, clusters};
+use super::graph::{Rule, Scored, Weighting};
+use super::placing::{Placement, Task, TaskSpace};
+use super::wordings::{Frame, Meaning};
+use super::{MOST_SUGGESTIONS, TaskIndex};
+use crate::numbers::highest;
 
-/// Tasks this alike are rewordings of each other whatever their verbs.
-const REWORDING: f32 = 0.85;
-/// Popularity alone never suggests a task this alike.
-const RESEMBLING: f32 = 0.75;
+/// A suggestion that scores less than this share of the best one belongs to another mission.
+const LEAST_SHARE_OF_BEST: f32 = 0.1;
 
-/// Something that several users set out to do.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Task {
-    /// Made from the label, so that it outlives retraining.
-    pub id: String,
-    /// Such as "book a flight".
-    pub label: String,
-    pub(super) frame: Frame,
-    pub(super) centre: Vector,
-    /// The services most often chosen for it, commonest first.
-    pub(super) services: Vec<Slot>,
-}
-
-impl Task {
-    pub(super) fn is_reworded_by(&self, other: &Task) -> bool {
-        let narrows = |narrow: &Frame, broad: &Frame| {
-            narrow.object.strip_suffix(&broad.object).is_some_and(|rest| rest.is_empty() || rest.ends_with(' '))
-        };
-        let same_thing = narrows(&self.frame, &other.frame) || narrows(&other.frame, &self.frame);
-        same_thing && self.frame.action == other.frame.action || self.centre.similarity(&other.centre) >= REWORDING
-    }
-
-    pub(super) fn resembles(&self, other: &Task) -> bool {
-        self.centre.similarity(&other.centre) >= RESEMBLING
-    }
-
-    /// Whether it may be shown: its main service is not hidden, and not all of its services have been deleted.
-    pub fn is_within(&self, catalog: &Catalog, scope: &Scope) -> bool {
-        self.services.is_empty()
-            || self.services.iter().find(|slot| catalog.get(**slot).is_some()).is_some_and(|slot| scope.allows(*slot))
-    }
-}
-
-/// Answers each question by a look-up, so a suggestion costs the same however long the log was.
+/// Keeps no history, so a suggestion costs the same however long the log was.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TaskModel {
-    /// What made the centres, since vectors from another model cannot be compared with them.
-    pub(super) meaning: String,
     /// When its last mission began.
     pub(super) until: i64,
     pub(super) rule: Rule,
-    pub(super) tasks: Vec<Task>,
+    pub(super) space: TaskSpace,
     /// The intents that nearly always mean one task.
     pub(super) by_frame: BTreeMap<Frame, TaskIndex>,
     pub(super) by_service: BTreeMap<Slot, TaskIndex>,
-    /// For each task, its suggestions.
-    pub(super) next: Vec<Vec<TaskIndex>>,
+    /// For each task, its suggestions with their chances.
+    pub(super) next: Vec<Scored>,
     /// For each task, the number of its missions, and its heaviest edges with their weights.
-    pub(super) drawn: Vec<(f32, Vec<(TaskIndex, f32)>)>,
-    pub(super) popular: Vec<TaskIndex>,
+    pub(super) drawn: Vec<(f32, Scored)>,
+    pub(super) popular: Scored,
     pub(super) companions: BTreeMap<Slot, Vec<Slot>>,
 }
 
 impl TaskModel {
     /// The task that a goal belongs to, and those to suggest after it.
     pub fn after_goal(&self, goal: &Goal, meaning: Meaning) -> Option<(&Task, Vec<&Task>)> {
-        let by_vector =
-            || Some(self.nearest(&(meaning.identity() == self.meaning).then(|| meaning.of(&goal.text))?)? as TaskIndex);
-        self.by_frame.get(&Frame::of(goal)).copied().or_else(by_vector).map(|task| self.after(task))
+        let placement = match self.by_frame.get(&Frame::of(goal)) {
+            Some(task) => Placement::at(*task),
+            None if meaning.identity() == self.space.meaning => self.space.place(&meaning.of(&goal.text))?,
+            None => return None,
+        };
+        Some(self.after(&placement))
     }
 
     /// The task that a service is most often chosen for, and those to suggest after it.
     pub fn after_service(&self, service: Slot) -> Option<(&Task, Vec<&Task>)> {
-        self.by_service.get(&service).map(|task| self.after(*task))
+        self.by_service.get(&service).map(|task| self.after(&Placement::at(*task)))
     }
 
     /// What to suggest after a goal that belongs to no task.
     pub fn popular(&self) -> Vec<&Task> {
-        self.at(&self.popular)
+        self.varied(self.popular.iter().map(|(task, _)| *task))
     }
 
     /// The services most often chosen in the same mission as this one.
@@ -95,11 +63,11 @@ impl TaskModel {
 
     /// The graph, with the heaviest edges of each task.
     pub fn draw(&self) -> TaskGraphDrawing {
-        let tasks = || self.tasks.iter().zip(&self.drawn);
+        let tasks = || self.space.tasks.iter().zip(&self.drawn);
         let edges = tasks().flat_map(|(from, (_, edges))| {
             edges.iter().map(|(to, weight)| TaskEdge {
                 from: from.id.clone(),
-                to: self.tasks[*to as usize].id.clone(),
+                to: self.space.task(*to).id.clone(),
                 weight: *weight,
             })
         });
@@ -116,16 +84,27 @@ impl TaskModel {
         }
     }
 
-    pub(super) fn nearest(&self, vector: &Vector) -> Option<usize> {
-        clusters::nearest(self.tasks.iter().map(|task| &task.centre), vector)
+    /// Mixes the suggestions of the tasks that a goal may belong to.
+    fn after(&self, goal: &Placement) -> (&Task, Vec<&Task>) {
+        let own = self.space.task(goal.task);
+        let votes = goal.chances().flat_map(|(task, belonging)| {
+            self.next[task as usize].iter().map(move |(next, chance)| (*next, belonging * chance))
+        });
+        let scores = votes.into_grouping_map().sum().into_iter();
+        let ranked = highest(scores.filter(|(next, _)| !own.is_reworded_by(self.space.task(*next))), MOST_SUGGESTIONS);
+        let least = ranked.first().map_or(0.0, |(_, score)| score * LEAST_SHARE_OF_BEST);
+        (own, self.varied(ranked.into_iter().filter(|(_, score)| *score >= least).map(|(next, _)| next)))
     }
 
-    fn after(&self, task: TaskIndex) -> (&Task, Vec<&Task>) {
-        (&self.tasks[task as usize], self.at(&self.next[task as usize]))
-    }
-
-    fn at(&self, tasks: &[TaskIndex]) -> Vec<&Task> {
-        tasks.iter().map(|task| &self.tasks[*task as usize]).collect_vec()
+    /// The tasks, without those that resemble or overlap an earlier one.
+    fn varied(&self, tasks: impl Iterator<Item = TaskIndex>) -> Vec<&Task> {
+        let mut kept = Vec::<&Task>::new();
+        for task in tasks.map(|task| self.space.task(task)) {
+            if !kept.iter().any(|earlier| earlier.resembles(task) || earlier.overlaps(task, self.space.spread)) {
+                kept.push(task);
+            }
+        }
+        kept
     }
 }
 

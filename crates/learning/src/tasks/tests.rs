@@ -7,6 +7,7 @@ use signpost_catalog::{Catalog, Event, LocalTime, Service, Slot};
 use signpost_language::goal;
 
 use super::*;
+use crate::TooLittleData;
 
 const DAY: i64 = 86_400;
 
@@ -39,7 +40,7 @@ fn catalog() -> Catalog {
     )
 }
 
-fn tasks(rows: &[Row]) -> Result<TaskSet, TooLittleData> {
+fn log(rows: &[Row]) -> TaskLog {
     let mut log = TaskLog::default();
     for (user, second, goal, slot) in rows {
         let time = Some(LocalTime::new(Timestamp::from_second(*second).unwrap(), Offset::UTC));
@@ -54,7 +55,11 @@ fn tasks(rows: &[Row]) -> Result<TaskSet, TooLittleData> {
             None,
         );
     }
-    TaskSet::find(&log, &catalog(), Meaning(None))
+    log
+}
+
+fn tasks(rows: &[Row]) -> Result<TaskSet, TooLittleData> {
+    TaskSet::find(&log(rows), &catalog(), Meaning(None))
 }
 
 fn model(rows: &[Row]) -> TaskModel {
@@ -146,4 +151,28 @@ fn a_higher_threshold_covers_less() {
     assert!(of("sequence").map(|row| row.coverage).is_sorted_by(|earlier, later| earlier >= later));
     assert!(of("sequence").next_back().unwrap().coverage < of("sequence").next().unwrap().coverage);
     assert!(of("confidence").all(|row| row.precision == 1.0));
+}
+
+#[test]
+fn a_task_leads_to_what_follows_it_when_it_opens_a_mission() {
+    let opening = crowd("diner", 20, &["order a taxi", "book a table"]);
+    let later = crowd("traveller", 25, &["book a flight", "order a taxi", "check the weather"]);
+    assert_eq!(next(&model(&[opening, later].concat()), "order a taxi")[0], "book a table");
+}
+
+#[test]
+fn a_long_log_keeps_its_latest_events_and_only_their_goals() {
+    let recent = (0..4).flat_map(|user| mission(&format!("new{user}"), 100, &["buy flowers", "order a cake"]));
+    let mut log = log(&[recent.collect(), trips_and_banking()].concat());
+    log.keep_latest(8);
+    assert_eq!(log.texts.numbers.len(), 2);
+    let model = TaskSet::find(&log, &catalog(), Meaning(None)).unwrap().train(None).model;
+    assert_eq!(labels(&model), ["buy flowers", "order a cake"]);
+}
+
+#[test]
+fn a_label_has_the_little_words_that_its_users_typed() {
+    let steps = ["please check my balance", "add it to my calendar", "listen to music", "rent car"];
+    let expected = ["add to my calendar", "check my balance", "listen to music", "rent a car"];
+    assert_eq!(labels(&model(&crowd("user", 4, &steps))), expected);
 }

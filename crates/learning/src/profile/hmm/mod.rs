@@ -1,22 +1,8 @@
 //! A hidden Markov model over discrete symbols, fitted by Baum-Welch with Rabiner's scaling.
 
-use rand::rngs::StdRng;
-use rand::{RngExt, SeedableRng};
-
-const MOST_STATES: usize = 12;
-const MOST_STEPS: usize = 60;
-/// Fitting stops once a step gains less than this many nats an observation.
-const TOLERANCE: f64 = 1e-3;
-const RESTARTS: u64 = 3;
-const FOLDS: usize = 3;
-/// Sequences are held out in pieces of this length, so that one long sequence can be validated too.
-const PIECE: usize = 12;
-/// One more state must predict held-out observations better by this many nats each.
-const WORTHWHILE_GAIN: f64 = 0.01;
-/// The search for the number of states ends after this many additions that did not help.
-const PATIENCE: usize = 2;
-/// The chance of staying in a state that fitting starts from, since people keep at a task for a while.
-const FIRST_STAY: f64 = 0.7;
+mod fitting;
+#[cfg(test)]
+mod tests;
 
 /// The model. Each matrix is stored row by row, with one column a state.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -38,85 +24,7 @@ pub struct Smoothing {
     background: Vec<f64>,
 }
 
-impl Smoothing {
-    const PSEUDO_COUNT: f64 = 0.5;
-    const BACKGROUND_SHARE: f64 = 0.1;
-
-    fn of(sequences: &[&[u32]], symbols: usize) -> Self {
-        let mut background = vec![0.0; symbols];
-        let each = Self::BACKGROUND_SHARE / observations(sequences) as f64;
-        sequences.iter().copied().flatten().for_each(|symbol| background[*symbol as usize] += each);
-        Self { pseudo_count: Self::PSEUDO_COUNT, background }
-    }
-}
-
 impl Hmm {
-    /// Fits the model whose number of states best predicts held-out pieces of the sequences. There must be at least
-    /// one sequence, none may be empty, and every symbol must be below `symbols`.
-    pub fn fit(sequences: &[&[u32]], symbols: usize) -> Self {
-        let smoothing = Smoothing::of(sequences, symbols);
-        let pieces: Vec<&[u32]> = sequences.iter().flat_map(|sequence| sequence.chunks(PIECE)).collect();
-        let (mut chosen, mut best) = (1, f64::NEG_INFINITY);
-        for states in 1..=MOST_STATES.min(pieces.len() / 2) {
-            let likelihood = Self::cross_validate(&pieces, states, &smoothing) / observations(&pieces) as f64;
-            if likelihood > best + WORTHWHILE_GAIN {
-                (chosen, best) = (states, likelihood);
-            } else if states >= chosen + PATIENCE {
-                break;
-            }
-        }
-        Self::best_of_restarts(sequences, chosen, &smoothing)
-    }
-
-    fn cross_validate(pieces: &[&[u32]], states: usize, smoothing: &Smoothing) -> f64 {
-        // Pieces are dealt by hash: dealing in turn would line folds up with a routine that repeats.
-        let fold_of = |at: usize| xxhash_rust::xxh3::xxh3_64(&at.to_le_bytes()) as usize % FOLDS;
-        let held_out = |fold| {
-            let part = |held| (0..pieces.len()).filter(move |at| (fold_of(*at) == fold) == held).map(|at| pieces[at]);
-            let training: Vec<_> = part(false).collect();
-            if training.is_empty() {
-                return 0.0;
-            }
-            let model = Self::best_of_restarts(&training, states, smoothing);
-            part(true).map(|piece| model.log_likelihood(piece)).sum()
-        };
-        (0..FOLDS).map(held_out).sum()
-    }
-
-    fn best_of_restarts(sequences: &[&[u32]], states: usize, smoothing: &Smoothing) -> Self {
-        let tolerance = TOLERANCE * observations(sequences) as f64;
-        let converged = |seed| {
-            let mut model = Self::seeded(sequences, states, smoothing, seed);
-            let mut likelihood = f64::NEG_INFINITY;
-            for _ in 0..MOST_STEPS {
-                let before = std::mem::replace(&mut likelihood, model.improve(sequences, smoothing));
-                if likelihood - before < tolerance {
-                    break;
-                }
-            }
-            (likelihood, model)
-        };
-        (1..RESTARTS).map(converged).fold(converged(0), |best, other| if other.0 > best.0 { other } else { best }).1
-    }
-
-    /// Starts each state on a stretch of observations that the earlier states do not cover.
-    fn seeded(sequences: &[&[u32]], states: usize, smoothing: &Smoothing, seed: u64) -> Self {
-        const DRAWS: usize = 4;
-        let (mut chance, all) = (StdRng::seed_from_u64(seed), sequences.concat());
-        let mut counts = vec![0.0; smoothing.background.len() * states];
-        let length = (PIECE / 2).min(all.len());
-        for state in 0..states {
-            let is_new =
-                |symbol: &&u32| counts[**symbol as usize * states..][..state].iter().all(|count| *count == 0.0);
-            let stretches = (0..DRAWS).map(|_| &all[chance.random_range(0..=all.len() - length)..][..length]);
-            let freshest = stretches.max_by_key(|stretch| stretch.iter().filter(is_new).count());
-            freshest.into_iter().flatten().for_each(|symbol| counts[*symbol as usize * states + state] += 1.0);
-        }
-        let stay = |at: usize| if at / states == at % states { FIRST_STAY } else { 0.0 };
-        let transition = (0..states * states).map(|at| stay(at) + (1.0 - FIRST_STAY) / states as f64).collect();
-        Self::from_counts(Self { start: vec![1.0; states], transition, emission: counts }, smoothing)
-    }
-
     /// How many hidden states there are.
     pub fn states(&self) -> usize {
         self.start.len()
@@ -186,7 +94,7 @@ impl Hmm {
     }
 
     /// For each observation, the chance of each state given the whole sequence.
-    pub fn posteriors(&self, sequence: &[u32]) -> Vec<f64> {
+    pub(super) fn posteriors(&self, sequence: &[u32]) -> Vec<f64> {
         let mut lattice = Lattice::default();
         self.forward(self.states(), sequence, &mut lattice);
         self.backward(self.states(), sequence, &mut lattice, &mut vec![0.0; self.transition.len()]);
@@ -194,7 +102,7 @@ impl Hmm {
     }
 
     /// The chance of each state at the step that follows a sequence.
-    pub fn next_state(&self, sequence: &[u32]) -> Vec<f64> {
+    pub(super) fn next_state(&self, sequence: &[u32]) -> Vec<f64> {
         let mut lattice = Lattice::default();
         self.forward(self.states(), sequence, &mut lattice);
         let mut next = vec![0.0; self.states()];
@@ -253,10 +161,6 @@ struct Lattice {
     scales: Vec<f64>,
 }
 
-fn observations(sequences: &[&[u32]]) -> usize {
-    sequences.iter().map(|sequence| sequence.len()).sum()
-}
-
 #[inline(always)]
 fn row(matrix: &[f64], at: usize, width: usize) -> &[f64] {
     &matrix[at * width..][..width]
@@ -279,67 +183,4 @@ pub(super) fn normalise(values: &mut [f64]) -> f64 {
     let factor = total.recip();
     values.iter_mut().for_each(|value| *value *= factor);
     total
-}
-
-#[cfg(test)]
-mod tests {
-    use itertools::Itertools;
-
-    use super::*;
-
-    /// Stays with one of `tasks` for a while, each having five symbols of its own.
-    fn simulate(tasks: u32, length: usize, seed: u64) -> Vec<u32> {
-        let (mut chance, mut task) = (StdRng::seed_from_u64(seed), 0);
-        let step = |_| {
-            if chance.random_bool(0.1) {
-                task = chance.random_range(0..tasks);
-            }
-            task * 5 + chance.random_range(0..5)
-        };
-        (0..length).map(step).collect()
-    }
-
-    #[test]
-    fn the_number_of_states_comes_from_the_data() {
-        for (tasks, seed) in (1..=5).cartesian_product(0..3) {
-            let model = Hmm::fit(&[&simulate(tasks, 900, seed)], tasks as usize * 5);
-            assert_eq!(model.states(), tasks as usize, "seed {seed}");
-        }
-    }
-
-    #[test]
-    fn likelihood_and_posteriors_equal_the_sum_over_every_path() {
-        let model = Hmm::fit(&[&simulate(3, 300, 1)], 15);
-        let (sequence, states) = ([0, 7, 8, 14, 2], model.states());
-        let chance = |path: &Vec<usize>| {
-            let moves: f64 = path.windows(2).map(|pair| model.transition[pair[0] * states + pair[1]]).product();
-            let emitted: f64 = path
-                .iter()
-                .zip(sequence)
-                .map(|(state, symbol)| model.emission[symbol as usize * states + state])
-                .product();
-            model.start[path[0]] * moves * emitted
-        };
-        let paths = sequence.iter().map(|_| 0..states).multi_cartesian_product().collect_vec();
-        let total: f64 = paths.iter().map(chance).sum();
-        assert!((model.log_likelihood(&sequence) - total.ln()).abs() < 1e-9);
-        for (at, posterior) in model.posteriors(&sequence).into_iter().enumerate() {
-            let through: f64 = paths.iter().filter(|path| path[at / states] == at % states).map(chance).sum();
-            assert!((posterior - through / total).abs() < 1e-9);
-        }
-    }
-
-    #[test]
-    fn each_step_raises_the_likelihood_of_a_sequence_far_too_long_for_unscaled_sums() {
-        let sequence = simulate(3, 50_000, 2);
-        let mut model = Hmm::seeded(&[&sequence], 3, &Smoothing::of(&[&sequence], 15), 0);
-        let likelihoods = (0..10).map(|_| model.improve(&[&sequence], &Smoothing::default())).collect_vec();
-        assert!(likelihoods.iter().all(|likelihood| likelihood.is_finite()));
-        assert!(likelihoods.windows(2).all(|pair| pair[1] >= pair[0] - 1e-6), "{likelihoods:?}");
-    }
-
-    #[test]
-    fn one_observation_gives_one_state() {
-        assert_eq!(Hmm::fit(&[&[0]], 1).next_state(&[0]), [1.0]);
-    }
 }
