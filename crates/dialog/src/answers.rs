@@ -8,11 +8,11 @@ use signpost_ontology::{Fit, Ontology, Origin, TopicIndex};
 use crate::named_topics;
 
 /// The chance of a yes from someone whose service has each fit. None is 0 or 1, so a wrong answer can be outweighed.
-const YES_IF_DECLARED: f32 = 0.88;
+const YES_IF_DECLARED: f32 = 0.87;
 const YES_IF_STATED: f32 = 0.83;
-const YES_IF_AKIN: f32 = 0.55;
-const YES_IF_IMPLIED: f32 = 0.15;
-const YES_IF_UNRELATED: f32 = 0.04;
+const YES_IF_AKIN: f32 = 0.65;
+const YES_IF_IMPLIED: f32 = 0.12;
+const YES_IF_UNRELATED: f32 = 0.03;
 /// People rarely confirm a topic by mistake when they brought it up themselves.
 const VOLUNTEERED_IF_UNRELATED: f32 = 0.0001;
 
@@ -27,6 +27,9 @@ pub enum Reply {
     Volunteered,
     No,
     Skip,
+    /// Another topic on the same screen was taken. That is no refusal, since people take one of those that fit, so the
+    /// question stays open.
+    PassedOver,
 }
 
 impl Reply {
@@ -43,6 +46,7 @@ impl Reply {
             Self::Volunteered => yes.powi(3) / VOLUNTEERED_IF_UNRELATED,
             Self::No => (1.0 - yes) / (1.0 - YES_IF_UNRELATED),
             Self::Skip => 1.0,
+            Self::PassedOver => (1.0 + YES_IF_UNRELATED) / (1.0 + yes),
         }
     }
 }
@@ -85,8 +89,9 @@ impl Answers {
     pub fn reply(&mut self, ontology: &Ontology, topic: TopicIndex, reply: Reply) {
         self.replies.retain(|(earlier, _)| *earlier != topic);
         self.replies.push((topic, reply));
-        self.settled.insert(topic);
-        self.settled.extend(ontology.with_key(ontology.key(topic)));
+        if reply != Reply::PassedOver {
+            self.settled.extend(ontology.with_key(ontology.key(topic)).iter().chain([&topic]));
+        }
         match reply {
             Reply::Yes | Reply::Volunteered => self.want(ontology, topic),
             Reply::No => {
@@ -95,7 +100,7 @@ impl Answers {
                     ontology.children(parent).filter(|child| is_kind(ontology, *child)).collect()
                 });
             }
-            Reply::Skip => {}
+            Reply::Skip | Reply::PassedOver => {}
         }
     }
 

@@ -5,6 +5,7 @@ use signpost_catalog::Scope;
 use signpost_ontology::{Fit, Ontology, Origin, Topic, TopicIndex};
 
 use crate::answers::{chance_of_yes, same_root};
+use crate::prior::Chance;
 use crate::{Answers, Belief, Reply};
 
 /// The most questions in a turn.
@@ -19,6 +20,8 @@ const LEAST_GAIN: f32 = 0.03;
 const LEAST_MASS: f32 = 0.004;
 /// Beside a strong leader, topics from the tail are noise. A topic needs this fraction of the leader's belief.
 const LEAST_BESIDE_LEADER: f32 = 0.08;
+/// This share of a topic's belief must state it. Services that say "time" are no reason to ask about a timer.
+const LEAST_STATED: f32 = 0.4;
 /// A category is far from the goal unless it has this many times its usual share of the belief, or else an ample share.
 const LEAST_LIFT: f32 = 1.2;
 const AMPLE_MASS: f32 = 0.2;
@@ -36,7 +39,7 @@ const LATER_GAIN: f32 = 0.3;
 const CATEGORY_FAVOUR: f32 = 1.1;
 const GOAL_FAVOUR: f32 = 1.3;
 /// The favour of a mined word that barely counts as a topic.
-const LEAST_FAVOUR: f32 = 0.75;
+const LEAST_FAVOUR: f32 = 0.85;
 
 /// How questions are picked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -106,7 +109,7 @@ impl Belief {
             let column = columns.remove(at);
             let ceiling = chosen.last().map_or(f32::MAX, |before| before.gain.next_down());
             chosen.push(self.facts(&column, (reach * outlook.gain).min(ceiling)));
-            columns.retain(|other| !overlap(asking.ontology, column.topic, other.topic));
+            columns.retain(|other| !overlap(asking.ontology, column.topic, other.topic) && !column.is_twin(other));
             for (place, fit) in column.members {
                 later[place] *= Reply::No.odds(fit);
             }
@@ -126,9 +129,8 @@ impl Belief {
     }
 
     fn facts(&self, column: &Column, gain: f32) -> Necessary {
-        let members =
-            column.members.iter().filter(|(_, fit)| *fit > Fit::Implied).map(|(place, _)| self.likeliest[*place]);
-        let (mass, sum) = members.fold((0.0, 0.0), |(mass, sum), it| (mass + it.weight, sum + it.weight * it.score));
+        let mass = self.mass(column, Fit::Akin);
+        let sum: f32 = self.fitting(column, Fit::Akin).map(|chance| chance.weight * chance.score).sum();
         Necessary { topic: column.topic, gain, mass, score: sum / f32::max(mass, f32::MIN_POSITIVE) }
     }
 
@@ -165,8 +167,20 @@ impl Belief {
             }
         }
         let least = LEAST_BESIDE_LEADER * self.likeliest.first().map_or(0.0, |leader| leader.weight);
-        columns.retain(|column| self.facts(column, 0.0).mass >= least);
+        columns.retain(|column| {
+            let mass = self.mass(column, Fit::Akin);
+            mass >= least && self.mass(column, Fit::Stated) >= LEAST_STATED * mass
+        });
         columns
+    }
+
+    /// The share of the belief that has at least this fit with a topic.
+    fn mass(&self, column: &Column, least: Fit) -> f32 {
+        self.fitting(column, least).map(|chance| chance.weight).sum()
+    }
+
+    fn fitting(&self, column: &Column, least: Fit) -> impl Iterator<Item = Chance> {
+        column.members.iter().filter(move |(_, fit)| *fit >= least).map(|(place, _)| self.likeliest[*place])
     }
 
     /// Whether a topic would sound sensible. A category does not if it is far from the goal, as "Housing" is from
@@ -179,6 +193,14 @@ impl Belief {
             && ontology.children(topic).any(is_category)
             && leaders.filter(|leader| ontology.topic(topic).fit(leader.slot) != Some(Fit::Declared)).count() <= 1;
         !(is_category(topic) && (is_far || is_obvious))
+    }
+}
+
+impl Column {
+    /// Whether two topics stand for one and the same group of services, as "bar" and "cocktails" may.
+    fn is_twin(&self, other: &Self) -> bool {
+        let place = |(place, _): &(usize, Fit)| *place;
+        self.members.len() > 1 && self.members.iter().map(place).eq(other.members.iter().map(place))
     }
 }
 

@@ -96,6 +96,22 @@ fn an_accepted_topic_brings_in_services_that_search_missed() {
 }
 
 #[test]
+fn a_topic_that_was_passed_over_counts_for_less_than_a_no_and_can_be_asked_again() {
+    let world = World::new(Origin::Catalog);
+    let (prior, sauna) = (world.prior([0.0; SERVICES as usize], ""), world.ontology.find("sauna").unwrap());
+    let after = |reply| {
+        let mut answers = Answers::default();
+        answers.reply(&world.ontology, sauna, reply);
+        (
+            world.belief(&prior, &answers).facts_about(&world.ontology, sauna).mass,
+            answers.settles(&world.ontology, sauna),
+        )
+    };
+    let ((refused, _), (passed_over, is_settled)) = (after(Reply::No), after(Reply::PassedOver));
+    assert!(2.0 * refused < passed_over && passed_over < 0.5 && !is_settled);
+}
+
+#[test]
 fn a_topic_that_only_sites_know_is_asked_only_for_their_goal() {
     let world = World::new(Origin::Site);
     let prior = world.prior([0.0; SERVICES as usize], "");

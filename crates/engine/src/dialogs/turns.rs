@@ -123,7 +123,10 @@ impl<'a> Host<'a> {
         let mut answers = grounds.answers.clone();
         for (step, answer) in dialog.steps.iter().zip(dialog.answers().chain([latest])) {
             let yes = if step.alternates { Reply::Volunteered } else { Reply::Yes };
-            for (ids, reply) in [(&answer.skip, Reply::Skip), (&answer.no, Reply::No), (&answer.yes, yes)] {
+            let others = passed_over(step, answer);
+            for (ids, reply) in
+                [(&others, Reply::PassedOver), (&answer.skip, Reply::Skip), (&answer.no, Reply::No), (&answer.yes, yes)]
+            {
                 ids.iter().filter_map(|id| ontology.find(id)).for_each(|topic| answers.reply(ontology, topic, reply));
             }
             for entry in answer.rejected.iter().filter_map(|id| catalog.find(id)) {
@@ -203,6 +206,15 @@ impl<'a> Host<'a> {
         let order = self.engine.order_questions(&inquiry, &accepted, &candidates.collect_vec());
         order.into_iter().map(|at| necessary[at]).collect()
     }
+}
+
+/// The questions that the person saw beside one that they took. Someone who only says yes to the first may have heard
+/// no other, and alternates are all wordings of one wish.
+fn passed_over(step: &Step, answer: &Answer) -> Vec<String> {
+    let offered = || step.questions.iter().map(|(question, _)| &question.id);
+    let Some(last_taken) = offered().rposition(|id| answer.yes.contains(id)) else { return Vec::new() };
+    let saw_all = last_taken > 0 || !answer.rejected.is_empty();
+    offered().filter(|id| saw_all && !step.alternates && !answer.yes.contains(id)).cloned().collect()
 }
 
 fn facts(necessary: &Necessary) -> Facts {

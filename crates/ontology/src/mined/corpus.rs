@@ -21,7 +21,7 @@ const BEFORE_OBJECTS: [&str; 9] = ["a", "an", "the", "your", "their", "its", "al
 /// Numbers a word, singular or plural, within one [`Vocabulary`]. Stems would be too coarse for topics: they make
 /// "customers" into "customization", and "conversations" into "conversions".
 pub(super) type Lemma = u32;
-/// Numbers a family of words, such as "track", "tracking" and "tracker", within one [`Vocabulary`].
+/// Numbers what words such as "track", "tracking" and "tracker" are made from, within one [`Vocabulary`].
 pub(super) type Root = u32;
 
 /// Where in a service's record a word stands.
@@ -93,7 +93,7 @@ impl Vocabulary {
         &self.spellings[token.spelling as usize]
     }
 
-    /// The family of a token, unless it is a stop word.
+    /// The root of a token, unless it is a stop word.
     pub fn root(&self, token: &Token) -> Option<Root> {
         token.lemma.map(|lemma| self.roots[lemma as usize])
     }

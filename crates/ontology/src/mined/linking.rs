@@ -47,7 +47,7 @@ struct Pattern {
     roots: Vec<Root>,
     /// The same word as a verb is about something else.
     only_as_noun: bool,
-    /// The fit of a service that states other words of the same families.
+    /// The fit of a service that states other words with the same roots.
     kin: Fit,
 }
 

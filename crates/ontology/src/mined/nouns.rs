@@ -16,6 +16,19 @@ const NOUN_SHARE: f32 = 0.2;
 const MODIFIER_ENDINGS: [&str; 7] = ["able", "ally", "ed", "essly", "ional", "ive", "tly"];
 const VERB_ENDINGS: [&str; 5] = ["ate", "ed", "ify", "ing", "ize"];
 
+/// Endings that make a word from a verb, each with the ending of that verb's participle.
+const DERIVATIONS: [(&str, &str); 9] = [
+    ("ing", "ing"),
+    ("ed", "ed"),
+    ("er", "ing"),
+    ("or", "ing"),
+    ("ment", "ing"),
+    ("tion", "ting"),
+    ("ssion", "ssing"),
+    ("ication", "ying"),
+    ("ation", "ing"),
+];
+
 const THING: f32 = 1.1;
 const QUALITY: f32 = 0.75;
 const MOSTLY_A_VERB: f32 = 0.7;
@@ -47,20 +60,20 @@ impl Word {
         }
         let usage = Some(lexicon::usage(&word)).filter(|usage| !is_coined_noun(&word, *usage)).unwrap_or_default();
         let vagueness = vagueness(&word);
-        let is_gerund = is_gerund(&word);
+        let (is_gerund, is_plural) = (is_gerund(&word), lexicon::singular(&word) != word);
         let is_noun = vagueness != Vagueness::Grammar
             && (usage.total() == 0 && !ends_in(&word, &MODIFIER_ENDINGS)
                 || usage.share(Noun) >= NOUN_SHARE
-                || is_gerund && usage.can_be(Noun));
+                || (is_gerund || is_plural) && usage.can_be(Noun));
         let is_adjective = usage.share(Adjective) >= 0.5 && !word.ends_with("ed");
         let usable = vagueness <= Vagueness::Abstract && !lexicon::is_offensive(&word);
         Self {
             is_english: usage.total() > 0,
             is_article: false,
             is_noun,
-            heads: usable && is_noun && (!is_adjective || word.ends_with('s')),
+            heads: usable && is_noun && (!is_adjective || is_plural),
             modifies: is_adjective && vagueness <= Vagueness::Empty
-                || usable && is_noun && (is_gerund || usage.share(Verb) < 0.7) && lexicon::singular(&word) == word,
+                || usable && is_noun && (is_gerund || usage.share(Verb) < 0.7) && !is_plural,
             is_abstract: vagueness == Vagueness::Abstract,
             is_empty: vagueness == Vagueness::Empty,
         }
@@ -124,22 +137,28 @@ pub(super) fn is_plain_noun(word: &str) -> bool {
     lexicon::usage(word).share(Noun) >= 0.5
 }
 
-/// What a singular word shares with the others of its family: its stem, or that of the verb that it is the doer of.
+/// The verb that a singular word is made from, such as "track" for "tracker" and "tracking", or else the word itself.
 pub(super) fn root(word: &str) -> String {
-    let doing = word.strip_suffix("er").or_else(|| word.strip_suffix("or")).map(|base| format!("{base}ing"));
-    // The dictionary lists "planning" among its irregular forms, so "planner" leads to "plan" and not to "plane".
-    let is_derived = |doing: &String| {
-        lexicon::lemma(doing, Verb).is_some_and(|verb| verb.len() >= SHORTEST_VERB) && lexicon::usage(word).can_be(Noun)
+    // Going by way of the "-ing" form lets the dictionary undo a doubled letter or a lost "e", as in "planner".
+    let verb = |(ending, replacement): &(&str, &str)| {
+        let doing = [word.strip_suffix(ending)?, replacement].concat();
+        let verb = lexicon::lemma(&doing, Verb)?;
+        (verb.len() >= SHORTEST_VERB || doing == word).then(|| verb.into_owned())
     };
-    words::stem(doing.filter(is_derived).as_deref().unwrap_or(word))
+    DERIVATIONS.iter().find_map(verb).unwrap_or_else(|| word.to_owned())
 }
 
-/// Whether a word is mostly a verb's form in "-ing", which names a subject less often than it just continues a sentence.
-pub(super) fn is_gerund(word: &str) -> bool {
+/// Whether a singular noun is more often a verb, as "shipping", "following" and "quote" are.
+pub(super) fn is_doubtful(noun: &str) -> bool {
+    let usage = lexicon::usage(noun);
+    is_gerund(noun) || usage.share(Verb) > 1.0 - NOUN_SHARE && usage.can_be(Noun)
+}
+
+fn is_gerund(word: &str) -> bool {
     word.ends_with("ing") && lexicon::usage(word).can_be(Verb)
 }
 
-fn head(phrase: &str) -> &str {
+pub(super) fn head(phrase: &str) -> &str {
     phrase.rsplit(' ').next().unwrap_or(phrase)
 }
 

@@ -60,7 +60,7 @@ pub(super) fn topics(census: &Census) -> Vec<Topic> {
         whole.sorted_by_key(|candidate| (std::cmp::Reverse(candidate.usage.stated), &candidate.wording.text))
     {
         let (aboutness, singular) = (candidate.aboutness(census), &candidate.wording.singular);
-        if aboutness < if nouns::is_gerund(singular) { DOUBTFUL_ABOUTNESS } else { LEAST_ABOUTNESS } {
+        if aboutness < if nouns::is_doubtful(singular) { DOUBTFUL_ABOUTNESS } else { LEAST_ABOUTNESS } {
             continue;
         }
         let sense = nouns::usual_sense(singular).filter(|_| !candidate.wording.is_brand);
@@ -114,13 +114,15 @@ impl Candidate<'_> {
                 (usage.described > 0 || usage.stated > usage.named) && nouns::is_plain_noun(&wording.singular)
             }
             [_] => true,
+            words if words.iter().all(|word| word.is_abstract || word.is_empty) => false,
             _ if is_known && lexicon::is_word(&wording.singular) => true,
             words => {
                 let alone = parts(lemmas).filter_map(|lemma| census.of_lemma(lemma as u32)).map(|usage| usage.stated);
                 let coheres = usage.stated as f32 >= COHESION * alone.min().unwrap_or(0) as f32;
-                let is_telling = words.iter().any(|word| !word.is_abstract) && words.iter().all(|word| !word.is_empty);
+                let is_telling = words.iter().all(|word| !word.is_empty);
                 // One use cannot show that words belong together, unless the last of them needs another.
-                let is_established = usage.stated > 1 || matches!(words, [_, last] if last.is_abstract);
+                let needed = if nouns::is_doubtful(nouns::head(&wording.singular)) { 2 * FEW } else { 2 };
+                let is_established = usage.stated >= needed || matches!(words, [_, last] if last.is_abstract);
                 is_established
                     && coheres
                     && is_telling

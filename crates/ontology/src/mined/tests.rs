@@ -76,8 +76,8 @@ fn words_that_only_share_a_stem_stay_apart() {
         ("It tracks parcels.", ""),
     ]);
     let fits = |id| [0, 1, 2, 3].map(|slot| topic(&ontology, id).fit(slot));
-    assert_eq!(fits("conversion"), [Some(Fit::Stated), Some(Fit::Akin), None, None]);
-    assert_eq!(fits("conversation"), [Some(Fit::Akin), Some(Fit::Stated), None, None]);
+    assert_eq!(fits("conversion"), [Some(Fit::Stated), None, None, None]);
+    assert_eq!(fits("conversation"), [None, Some(Fit::Stated), None, None]);
     assert_eq!(fits("tracker"), [None, None, Some(Fit::Stated), Some(Fit::Akin)]);
 }
 
