@@ -56,13 +56,6 @@ impl std::fmt::Debug for Predicate {
     }
 }
 
-impl Filter {
-    /// Whether it lets everything through.
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
-}
-
 /// One value, or a list of alternatives.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(untagged, expecting = "text or a list of texts")]

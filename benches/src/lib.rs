@@ -1,1 +1,0 @@
-//! Benchmarks and fuzzers that run in process.
