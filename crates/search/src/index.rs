@@ -15,7 +15,7 @@ use crate::vectors::{SLOTS_PER_BLOCK, Vectors};
 use crate::{Query, Ranking};
 
 /// Starts the saved form. Change it whenever the analyser, the field weights or the layout change.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 
 /// An immutable index in memory. A change makes a new one that shares what is unchanged.
 #[derive(Clone, Default)]

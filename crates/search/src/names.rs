@@ -15,9 +15,16 @@ const WHOLE_GOAL: f32 = 6.0;
 const DISTINCTIVE: f32 = 3.8;
 const ORDINARY: f32 = 0.3;
 
+const KEYS_PER_BUCKET: usize = 4;
+
 /// Services by the key of their name and of their id.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Names(Vec<(u64, Slot)>);
+pub struct Names {
+    /// In order.
+    keys: Vec<(u64, Slot)>,
+    /// Where each equal range of keys starts, and where the last ends. A search of all would miss the cache at each step.
+    starts: Vec<u32>,
+}
 
 impl Names {
     pub fn of(entries: &[&Entry]) -> Self {
@@ -25,13 +32,24 @@ impl Names {
         let mut names: Vec<_> = entries.iter().flat_map(keys).collect();
         names.sort_unstable();
         names.dedup();
-        Self(names)
+        let buckets = names.len().div_ceil(KEYS_PER_BUCKET);
+        let start = |number| names.partition_point(|(key, _)| bucket(*key, buckets) < number) as u32;
+        Self { starts: (0..=buckets).map(start).collect(), keys: names }
     }
 
     pub fn get(&self, key: u64) -> impl Iterator<Item = Slot> {
-        let first = self.0.partition_point(|(other, _)| *other < key);
-        self.0[first..].iter().take_while(move |(other, _)| *other == key).map(|(_, slot)| *slot)
+        let near = match self.starts[bucket(key, self.starts.len().saturating_sub(1))..] {
+            [start, end, ..] => &self.keys[start as usize..end as usize],
+            _ => &[],
+        };
+        let first = near.partition_point(|(other, _)| *other < key);
+        near[first..].iter().take_while(move |(other, _)| *other == key).map(|(_, slot)| *slot)
     }
+}
+
+/// Keys are hashes, so they spread evenly.
+fn bucket(key: u64, buckets: usize) -> usize {
+    ((u128::from(key) * buckets as u128) >> u64::BITS) as usize
 }
 
 /// A service that a goal names.
@@ -106,4 +124,25 @@ fn push_letters(letters: &mut String, compound: &str) {
 /// "Twitter" and "the Twitter API" name the same thing.
 fn is_optional(word: &str) -> bool {
     word.eq_ignore_ascii_case("api") || word.eq_ignore_ascii_case("apis")
+}
+
+#[cfg(test)]
+mod tests {
+    use signpost_catalog::{Catalog, Service};
+
+    use super::*;
+
+    #[test]
+    fn every_name_and_id_finds_its_services_and_no_others() {
+        let service =
+            |slot: Slot| Service { id: format!("id{slot}"), name: format!("name{}", slot % 50), ..Service::default() };
+        let catalog = Catalog::of((0..100).map(service));
+        let names = Names::of(&Vec::from_iter(catalog.entries().map(AsRef::as_ref)));
+        let found = |text: String| Vec::from_iter(names.get(key_of(&text)));
+        for slot in 0..100 {
+            assert_eq!(found(format!("id{slot}")), [slot]);
+            assert_eq!(found(format!("name{}", slot % 50)), [slot % 50, slot % 50 + 50]);
+        }
+        assert_eq!(names.get(0).chain(names.get(u64::MAX)).chain(Names::default().get(7)).count(), 0);
+    }
 }
