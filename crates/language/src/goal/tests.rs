@@ -200,7 +200,7 @@ fn one_intent_for_each_thing_wanted() {
         - a hotel for 2 adults and 1 child => find hotel
         Sounds good. Now I need a cab => find cab
         a hotel, a flight and a car => find hotel; find flight; find car
-        That'll work. A hotel, please => find hotel
+        That'll do. A hotel, please => find hotel
         post office => find post office
         dog run => find dog run
         天気予報 => find 天気予報",
