@@ -64,7 +64,7 @@ fn with_members(chances: Vec<Chance>, topic: &Topic, outsider: Chance) -> Vec<Ch
 fn weigh(chances: &mut [Chance], topic: &Topic, reply: Reply) {
     let odds = Fit::ALL.map(|fit| reply.odds(fit));
     let mut rest = chances.iter_mut().peekable();
-    for member in &topic.members {
+    for member in topic.members.iter() {
         while rest.next_if(|chance| chance.slot < member.slot).is_some() {}
         if let Some(chance) = rest.next_if(|chance| chance.slot == member.slot) {
             chance.weight *= odds[member.fit as usize];

@@ -11,6 +11,7 @@ mod naming;
 mod person;
 mod prior;
 mod question;
+mod shortlist;
 #[cfg(test)]
 mod tests;
 

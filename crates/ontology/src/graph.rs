@@ -62,7 +62,7 @@ impl Ontology {
     fn index_memberships(&mut self) {
         let last = self.graph.node_weights().filter_map(|topic| topic.members.last()).map(|member| member.slot).max();
         let mut ends = vec![0; last.map_or(0, |slot| slot as usize + 2)];
-        for member in self.graph.node_weights().flat_map(|topic| &topic.members) {
+        for member in self.graph.node_weights().flat_map(|topic| topic.members.iter()) {
             ends[member.slot as usize] += 1;
         }
         let mut total = 0;
@@ -73,7 +73,7 @@ impl Ontology {
         // Filling each service's run from the back leaves `ends` holding the starts.
         self.memberships = vec![(0, Fit::Implied); total];
         for node in self.graph.node_indices().rev() {
-            for member in &self.graph[node].members {
+            for member in self.graph[node].members.iter() {
                 ends[member.slot as usize] -= 1;
                 self.memberships[ends[member.slot as usize]] = (node.index() as TopicIndex, member.fit);
             }

@@ -1,6 +1,9 @@
 //! A topic: something that a person can prefer, and the services it leads to.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use signpost_catalog::{Scope, Slot};
 use signpost_language::{lexicon, words};
@@ -18,8 +21,8 @@ pub struct Topic {
     pub question: String,
     /// Other wordings of the same thing.
     pub synonyms: Vec<String>,
-    /// In slot order, each slot once.
-    pub members: Vec<Member>,
+    /// In slot order, each slot once. Copies of a topic share them.
+    pub members: Arc<[Member]>,
     pub origin: Origin,
     /// How good a question it makes, from 0 for a word that barely counts as a topic to 1 for one that people chose.
     pub appeal: f32,
@@ -85,7 +88,7 @@ impl Topic {
             label: wording::label(label),
             question: wording::question(label, true),
             synonyms: Vec::new(),
-            members: Vec::new(),
+            members: Arc::default(),
             origin,
             appeal: 1.0,
             sources: Vec::new(),
@@ -103,9 +106,18 @@ impl Topic {
 
     /// Adds members in any order. A service that is given twice keeps its stronger fit.
     pub fn add_members(&mut self, members: impl IntoIterator<Item = Member>) {
-        self.members.extend(members);
-        self.members.sort_by_key(|member| (member.slot, std::cmp::Reverse(member.fit)));
-        self.members.dedup_by_key(|member| member.slot);
+        let mut members = self.members.iter().copied().chain(members).collect_vec();
+        members.sort_by_key(|member| (member.slot, std::cmp::Reverse(member.fit)));
+        members.dedup_by_key(|member| member.slot);
+        self.members = members.into();
+    }
+
+    /// Takes services out.
+    pub(crate) fn remove_members(&mut self, slots: &FxHashSet<Slot>) {
+        let is_affected = slots.len() >= self.members.len() || slots.iter().any(|slot| self.fit(*slot).is_some());
+        if is_affected {
+            self.members = self.members.iter().filter(|member| !slots.contains(&member.slot)).copied().collect();
+        }
     }
 
     /// How surely a service is about this topic, if at all.

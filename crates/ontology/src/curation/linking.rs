@@ -19,7 +19,7 @@ pub fn link_services(goals: &mut [&mut GoalOntology], linked: &Catalog, catalog:
     let topics: Vec<&mut Topic> = goals.iter_mut().flat_map(|goal| goal.draft.topics.values_mut()).collect();
     let probe = |topic: &&mut Topic| {
         let synonyms = topic.wordings().flat_map(related_wordings).chain(topic.synonyms.iter().cloned()).collect();
-        Topic { synonyms, members: Vec::new(), ..(**topic).clone() }
+        Topic { synonyms, members: Default::default(), ..(**topic).clone() }
     };
     let mut probes: Vec<Topic> = topics.iter().map(probe).collect();
     let entries = changed.iter().filter_map(|slot| Some((*slot, Some(catalog.get(*slot)?.as_ref().clone()))));
@@ -27,7 +27,7 @@ pub fn link_services(goals: &mut [&mut GoalOntology], linked: &Catalog, catalog:
     crate::link(part.as_ref().unwrap_or(catalog), &mut probes.iter_mut().collect::<Vec<_>>());
     let changed: FxHashSet<Slot> = changed.into_iter().collect();
     for (topic, probe) in topics.into_iter().zip(probes) {
-        topic.members.retain(|member| !changed.contains(&member.slot));
-        topic.add_members(probe.members);
+        topic.remove_members(&changed);
+        topic.add_members(probe.members.iter().copied());
     }
 }

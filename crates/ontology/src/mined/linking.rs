@@ -71,7 +71,7 @@ impl Linker {
         }
     }
 
-    /// Each topic's members. A service may be listed more than once, with different fits.
+    /// Each topic's members.
     fn members(mut self, entries: &[&Arc<Entry>]) -> Vec<Vec<Member>> {
         let (mut members, mut tokens) = (vec![Vec::<Member>::new(); self.topic_count], Vec::new());
         for entry in entries {
@@ -80,9 +80,11 @@ impl Linker {
             for (at, token) in tokens.iter().enumerate() {
                 let patterns = self.vocabulary.root(token).and_then(|root| self.patterns.get(root as usize));
                 for pattern in patterns.into_iter().flatten() {
-                    let member = self.fit(pattern, &tokens, at, entry.slot).map(|fit| Member { slot: entry.slot, fit });
-                    let members = &mut members[pattern.topic];
-                    members.extend(member.filter(|member| members.last() != Some(member)));
+                    let Some(fit) = self.fit(pattern, &tokens, at, entry.slot) else { continue };
+                    match members[pattern.topic].last_mut() {
+                        Some(last) if last.slot == entry.slot => last.fit = last.fit.max(fit),
+                        _ => members[pattern.topic].push(Member { slot: entry.slot, fit }),
+                    }
                 }
             }
         }
@@ -99,19 +101,21 @@ impl Linker {
 
     /// How a service fits a pattern whose first root is that of the token `at`.
     fn fit(&self, pattern: &Pattern, tokens: &[Token], at: usize, slot: Slot) -> Option<Fit> {
+        if tokens[at].zone == Zone::Detail {
+            let ahead = tokens[at..].iter().filter_map(|token| self.vocabulary.root(token)).take(pattern.roots.len());
+            return ahead.eq(pattern.roots.iter().copied()).then_some(Fit::Implied);
+        }
         let all_stated =
             |words: &[u32], stated: &[Option<Slot>]| words.iter().all(|at| stated[*at as usize] == Some(slot));
-        let is_the_noun = || {
-            tokens[at].zone != Zone::Detail && tokens[at].lemma == Some(pattern.lemmas[0]) && !self.is_verb(tokens, at)
-        };
-        if all_stated(&pattern.lemmas, &self.lemmas_stated) && (!pattern.only_as_noun || is_the_noun()) {
-            return Some(Fit::Stated);
+        if !all_stated(&pattern.roots, &self.roots_stated) {
+            return None;
         }
-        if all_stated(&pattern.roots, &self.roots_stated) {
-            return Some(if pattern.only_as_noun { Fit::Akin } else { pattern.kin });
-        }
-        let ahead = tokens[at..].iter().filter_map(|token| self.vocabulary.root(token)).take(pattern.roots.len());
-        ahead.eq(pattern.roots.iter().copied()).then_some(Fit::Implied)
+        Some(match pattern.only_as_noun {
+            true if tokens[at].lemma == Some(pattern.lemmas[0]) && !self.is_verb(tokens, at) => Fit::Stated,
+            true => Fit::Akin,
+            false if all_stated(&pattern.lemmas, &self.lemmas_stated) => Fit::Stated,
+            false => pattern.kin,
+        })
     }
 
     /// Whether a word in a description is used as a verb, or opens a sentence in the bare form and has an object.

@@ -43,7 +43,7 @@ pub fn mine(catalog: &Catalog) -> Draft {
 /// has lost its services stays, so that its id does too.
 pub fn updated(mined: &Draft, catalog: &Catalog, changed: &[Slot]) -> Draft {
     let (mut draft, gone) = (mined.clone(), changed.iter().copied().collect::<FxHashSet<_>>());
-    draft.topics.values_mut().for_each(|topic| topic.members.retain(|member| !gone.contains(&member.slot)));
+    draft.topics.values_mut().for_each(|topic| topic.remove_members(&gone));
     let entries = changed.iter().filter_map(|slot| catalog.get(*slot)).collect_vec();
     file(&mut draft, entries.iter().copied());
     linking::link_entries(&entries, &mut draft.topics.values_mut().collect_vec());

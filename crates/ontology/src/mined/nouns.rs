@@ -114,13 +114,13 @@ pub(super) fn promise(noun: &str) -> f32 {
 
 /// Whether a noun stands for things or people, which are counted even where terse descriptions leave out the article.
 pub(super) fn is_always_counted(noun: &str) -> bool {
-    matches!(domain(head(noun)), Some(Domain::Animal | Domain::Artifact | Domain::Person | Domain::Location))
+    matches!(domain(words::head(noun)), Some(Domain::Animal | Domain::Artifact | Domain::Person | Domain::Location))
 }
 
 /// Whether a noun stands for a subject or a stuff, which is counted only where the catalog is seen to count it.
 pub(super) fn is_seldom_counted(noun: &str) -> bool {
     use Domain::{Attribute, Cognition, Food, Phenomenon, State, Substance, Time};
-    matches!(domain(head(noun)), Some(Attribute | Cognition | Food | Phenomenon | State | Substance | Time))
+    matches!(domain(words::head(noun)), Some(Attribute | Cognition | Food | Phenomenon | State | Substance | Time))
 }
 
 /// Whether the plural names things that the same word as a verb is not about, as with "books" and "book a room".
@@ -156,10 +156,6 @@ pub(super) fn is_doubtful(noun: &str) -> bool {
 
 fn is_gerund(word: &str) -> bool {
     word.ends_with("ing") && lexicon::usage(word).can_be(Verb)
-}
-
-pub(super) fn head(phrase: &str) -> &str {
-    phrase.rsplit(' ').next().unwrap_or(phrase)
 }
 
 fn domain(noun: &str) -> Option<Domain> {

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use signpost_language::lexicon;
+use signpost_language::words::head;
 
 use super::census::{Census, Phrase, Usage, parts, phrase};
 use super::nouns;
@@ -86,12 +87,14 @@ impl Candidate<'_> {
         self.usage.tagged * 10 >= self.usage.stated
     }
 
+    fn is_english(&self) -> bool {
+        self.wording.words.iter().all(|word| word.is_english)
+    }
+
     /// Whether it is a noun or noun phrase that means something on its own.
     fn is_well_formed(&self, census: &Census) -> bool {
         let Self { usage, wording, lemmas } = self;
         let is_foreign = usage.english / usage.stated as f32 + FOREIGN_GAP < census.english / census.services as f32;
-        let is_known = wording.words.iter().all(|word| word.is_english);
-        let is_short = wording.singular.chars().count() < 3 && wording.text.chars().any(char::is_lowercase);
         match wording.words.as_slice() {
             _ if lexicon::is_offensive(&wording.singular) || !parts(lemmas).all_unique() => false,
             _ if !self.is_tag() && usage.as_verb as f32 > VERB_SHARE * usage.uses as f32 => false,
@@ -100,36 +103,46 @@ impl Candidate<'_> {
                 usage.tagged * 3 >= usage.stated || is_plural && self.aboutness(census) >= DOUBTFUL_ABOUTNESS
             }
             _ if self.is_tag() => !says_nothing(&wording.text),
-            _ if is_foreign && (!is_known || usage.stated > 2) => false,
-            [word] if !word.heads || is_short => false,
-            // The dictionary lacks new words such as "podcast". Unlike names, sentences have them in lower case.
-            [_] if !is_known && wording.text.chars().all(char::is_lowercase) => {
-                usage.described >= usage.stated.min(FEW)
-            }
-            [_] if !is_known || wording.is_brand => {
-                usage.stated >= usage.named + OUTSIDE_MENTIONS && usage.described >= OUTSIDE_MENTIONS
-            }
-            // A word that few services use must plainly be a noun, and more than a name.
-            [_] if usage.stated <= FEW => {
-                (usage.described > 0 || usage.stated > usage.named) && nouns::is_plain_noun(&wording.singular)
-            }
-            [_] => true,
-            words if words.iter().all(|word| word.is_abstract || word.is_empty) => false,
-            _ if is_known && lexicon::is_word(&wording.singular) => true,
-            words => {
-                let alone = parts(lemmas).filter_map(|lemma| census.of_lemma(lemma as u32)).map(|usage| usage.stated);
-                let coheres = usage.stated as f32 >= COHESION * alone.min().unwrap_or(0) as f32;
-                let is_telling = words.iter().all(|word| !word.is_empty);
-                // One use cannot show that words belong together, unless the last of them needs another.
-                let needed = if nouns::is_doubtful(nouns::head(&wording.singular)) { 2 * FEW } else { 2 };
-                let is_established = usage.stated >= needed || matches!(words, [_, last] if last.is_abstract);
-                is_established
-                    && coheres
-                    && is_telling
-                    && usage.described >= usage.stated.min(2)
-                    && usage.as_head * 5 >= usage.uses
-            }
+            _ if is_foreign && (!self.is_english() || usage.stated > 2) => false,
+            [word] => word.heads && self.is_sound_word(),
+            _ => self.is_sound_phrase(census),
         }
+    }
+
+    /// Whether a single noun is more than an abbreviation, a typo or one product's name.
+    fn is_sound_word(&self) -> bool {
+        let Self { usage, wording, .. } = self;
+        if wording.singular.chars().count() < 3 && wording.text.chars().any(char::is_lowercase) {
+            return false;
+        }
+        // The dictionary lacks new words such as "podcast". Unlike names, sentences have them in lower case.
+        if !self.is_english() && wording.text.chars().all(char::is_lowercase) {
+            return usage.described >= usage.stated.min(FEW);
+        }
+        if !self.is_english() || wording.is_brand {
+            return usage.stated >= usage.named + OUTSIDE_MENTIONS && usage.described >= OUTSIDE_MENTIONS;
+        }
+        // A word that few services use must plainly be a noun, and more than a name.
+        usage.stated > FEW
+            || (usage.described > 0 || usage.stated > usage.named) && nouns::is_plain_noun(&wording.singular)
+    }
+
+    /// Whether several words say something, and belong together.
+    fn is_sound_phrase(&self, census: &Census) -> bool {
+        let Self { usage, wording: Wording { words, singular, .. }, lemmas } = self;
+        if words.iter().all(|word| word.is_abstract || word.is_empty) {
+            return false;
+        }
+        if self.is_english() && lexicon::is_word(singular) {
+            return true;
+        }
+        let alone = parts(lemmas).filter_map(|lemma| census.of_lemma(lemma as u32)).map(|usage| usage.stated);
+        let coheres = usage.stated as f32 >= COHESION * alone.min().unwrap_or(0) as f32;
+        // One use cannot show that words belong together, unless the last of them needs another.
+        let needed = if nouns::is_doubtful(head(singular)) { 2 * FEW } else { 2 };
+        let is_established = usage.stated >= needed || matches!(words[..], [_, last] if last.is_abstract);
+        let stands_in_sentences = usage.described >= usage.stated.min(2) && usage.as_head * 5 >= usage.uses;
+        coheres && is_established && stands_in_sentences && words.iter().all(|word| !word.is_empty)
     }
 
     /// The phrases one word shorter that seldom occur outside this one.

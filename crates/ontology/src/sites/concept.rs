@@ -88,12 +88,12 @@ pub(super) fn is_ordinary(label: &str) -> bool {
     let is_noun = |word: &str| lexicon::usage(word).can_be(PartOfSpeech::Noun);
     let parts = conjuncts(label);
     parts.iter().all(|part| part.split(' ').count() <= 2 && part.split(' ').all(ordinary))
-        && parts.last().and_then(|part| part.rsplit(' ').next()).is_some_and(is_noun)
+        && parts.last().is_some_and(|part| is_noun(words::head(part)))
         && !label.contains(|letter: char| letter.is_ascii_digit())
 }
 
 /// Whether a label reads as a kind of thing below its parent: a plain plural, or the parent with a word before it.
 pub(super) fn names_a_kind(label: &str, parent: &str) -> bool {
-    let head = |label: &str| conjuncts(label).last().and_then(|part| part.rsplit(' ').next()).map(str::to_owned);
+    let head = |label: &str| conjuncts(label).last().map(|part| words::head(part).to_owned());
     is_ordinary(label) && head(label).is_some_and(|word| lexicon::singular(&word) != word || head(parent) == Some(word))
 }
