@@ -15,8 +15,11 @@ pub const MOST_QUESTIONS: usize = 5;
 const SURE: f32 = 0.95;
 /// A question must promise this many bits.
 const LEAST_GAIN: f32 = 0.03;
-/// The aim is to find the likeliest service, not to order the tail, so the first question splits a sharpened belief.
-const SHARPNESS: f32 = 1.2;
+/// A turn's first question splits the belief raised to a power that grows with each reply. People tire, so early
+/// questions explore and later ones decide among the leaders.
+const FIRST_SHARPNESS: f32 = 0.9;
+const SHARPNESS_PER_REPLY: f32 = 0.25;
+const MOST_SHARPNESS: f32 = 1.9;
 /// Someone who reads past the first question has seen the results, and would have chosen one that was right.
 const SHOWN_WEIGHT: f32 = 0.05;
 /// Bits that each later question is expected to add. A yes forgoes them, since people tap one topic, so a turn's
@@ -67,8 +70,10 @@ impl Belief {
         let mut later = self.services().map(|(_, chance)| chance).collect_vec();
         later.iter_mut().take(asking.shown).for_each(|weight| *weight *= SHOWN_WEIGHT);
         normalise(&mut later);
+        let sharpness =
+            (FIRST_SHARPNESS + SHARPNESS_PER_REPLY * asking.answers.replies.len() as f32).min(MOST_SHARPNESS);
         // Someone who has rejected results is reading them, so even the first question is for what they do not show.
-        let mut weights = if asking.answers.rejected.is_empty() { self.sharpened(SHARPNESS) } else { later.clone() };
+        let mut weights = if asking.answers.rejected.is_empty() { self.sharpened(sharpness) } else { later.clone() };
         let mut columns = self.shortlist(asking, &weights, &later);
         let (mut chosen, mut reach) = (Vec::<Necessary>::new(), 1.0);
         while chosen.len() < MOST_QUESTIONS {

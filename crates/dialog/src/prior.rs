@@ -9,7 +9,7 @@ use crate::Named;
 /// Search can be wrong, so a share of the belief follows rank alone, with a heavy tail. It is the first share if the best
 /// match holds every word of the goal, and the second if it holds none.
 const LEAST_TAIL: f32 = 0.03;
-const MOST_TAIL: f32 = 0.5;
+const MOST_TAIL: f32 = 0.6;
 const TAIL_EXPONENT: f32 = 1.1;
 
 /// The share of the belief that a goal which is nothing but a topic's name spreads over that topic's services.
