@@ -31,6 +31,21 @@ fn copies_and_versions_are_one_result_that_keeps_its_history() {
 }
 
 #[test]
+fn a_large_addition_can_be_searched_as_soon_as_it_shows_and_then_gets_its_topics() {
+    let signpost = Signpost::keywords_only().with_services(&[json!({"id": "tides", "name": "Tide tables"})]);
+    let (server, kinds) = (signpost.serve(), ["Marinas", "Boatyards"]);
+    let berth = |at: usize| json!({"id": format!("berth-{at}"), "name": "Berth", "categories": [kinds[at % 2]]});
+    let upload = server.admin().post("/v1/admin/imports?name=berths.json", (0..20_000).map(berth).collect());
+    assert!(upload.is_ok());
+    eventually("the berths show", || server.admin().get("/v1/services/berth-19999").is_ok());
+    assert!(search(&server.admin(), "berth")[0].starts_with("berth-"));
+    eventually("their topics are asked", || {
+        let turn = server.admin().post("/v1/dialogs", json!({"goal": "berth"})).ok();
+        kinds.contains(&turn["questions"][0]["label"].as_str().unwrap_or_default())
+    });
+}
+
+#[test]
 fn a_spec_of_forty_megabytes_imports_while_searches_go_on() {
     let signpost = Signpost::keywords_only().with_services(&[json!({"id": "tides", "name": "Tide tables"})]);
     let example = "x".repeat(40_000);

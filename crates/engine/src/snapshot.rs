@@ -17,6 +17,8 @@ use crate::{Engine, Error, Result, index_file, topics, work};
 
 /// Up to this many changed services are embedded before their write is acknowledged.
 pub(crate) const SMALL_EDIT: usize = 32;
+/// From this many new services, mining their topics takes long enough to be worth not waiting for.
+const LARGE_ADDITION: usize = 20_000;
 const ROWS_PER_BATCH: usize = 1_024;
 
 /// One consistent view of the catalog.
@@ -113,7 +115,15 @@ impl Engine {
         });
         let before = (!first).then_some(&*previous);
         let ontology = topics::ontology(self, before, &next.catalog, now.catalog, &changed, &documents);
-        (next.index, next.ontology) = tokio::try_join!(index, ontology)?;
+        // The earlier topics are still true after a mere addition, so search need not wait for the new ones.
+        let only_adds = changed.iter().all(|slot| *slot as usize >= previous.catalog.slot_count());
+        (next.index, next.ontology) = if !first && only_adds && changed.len() >= LARGE_ADDITION {
+            let index = index.await?;
+            self.snapshots.swap(Snapshot { index: index.clone(), ..next.clone() });
+            (index, ontology.await?)
+        } else {
+            tokio::try_join!(index, ontology)?
+        };
         if !changed.is_empty() || !Arc::ptr_eq(&next.ontology, &previous.ontology) {
             self.snapshots.swap(next);
         }
